@@ -51,6 +51,8 @@ include include/Makefile.inc
 include libs/vkd3d-common/Makefile.inc
 include libs/vkd3d-shader/api/Makefile.inc
 include libs/vkd3d-shader/container/Makefile.inc
+include libs/vkd3d-shader/dxil/Makefile.inc
+include libs/vkd3d-shader/dxil/writer/Makefile.inc
 include libs/vkd3d-shader/hlsl/Makefile.inc
 include libs/vkd3d-shader/hlsl/lower/Makefile.inc
 include libs/vkd3d-shader/ir/Makefile.inc
@@ -64,8 +66,10 @@ include libs/vkd3d/device/Makefile.inc
 include libs/vkd3d/memory/Makefile.inc
 include libs/vkd3d/meta/Makefile.inc
 include libs/vkd3d/pipeline/Makefile.inc
+include libs/vkd3d/present/Makefile.inc
 include libs/vkd3d/queue/Makefile.inc
 include libs/vkd3d/resource/Makefile.inc
+include libs/vkd3d-dxgi/Makefile.inc
 include libs/vkd3d-utils/Makefile.inc
 include programs/Makefile.inc
 include demos/Makefile.inc
@@ -73,8 +77,11 @@ include benchmarks/Makefile.inc
 include benchmarks/runtime/Makefile.inc
 include tests/Makefile.inc
 include tests/common/Makefile.inc
+include tests/dxgi/Makefile.inc
 include tests/runtime/Makefile.inc
 include tests/shader/container/Makefile.inc
+include tests/shader/dxil/Makefile.inc
+include tests/shader/dxil_writer/Makefile.inc
 include tests/shader/hlsl/Makefile.inc
 include tests/shader/ir/Makefile.inc
 include tests/shader/runner/Makefile.inc
