@@ -195,6 +195,14 @@ static void lose_work(struct device *device, HRESULT hr)
     device_remove(device, DXGI_ERROR_DRIVER_INTERNAL_ERROR);
 }
 
+static void flush_initialiser(struct device *device)
+{
+    HRESULT hr;
+
+    if (!device_is_removed(device) && FAILED(hr = initialiser_flush(device)))
+        lose_work(device, hr);
+}
+
 /* Adds an operation or, with none, ends the queue's wait. Then runs all that can run. */
 static void advance(struct queue *queue, struct operation *added)
 {
@@ -202,9 +210,7 @@ static void advance(struct queue *queue, struct operation *added)
     struct operation *operation, *finished = NULL;
     HRESULT hr;
 
-    if (!device_is_removed(device) && FAILED(hr = initialiser_flush(device)))
-        lose_work(device, hr);
-
+    flush_initialiser(device);
     mutex_lock(&queue->timeline->lock);
     if (added)
     {
@@ -315,9 +321,14 @@ static HRESULT STDMETHODCALLTYPE Signal(ID3D12CommandQueue *iface, ID3D12Fence *
     return enqueue_for_fence(queue_from(iface), OPERATION_SIGNAL, fence, value);
 }
 
+HRESULT queue_wait(ID3D12CommandQueue *queue, ID3D12Fence *fence, uint64_t value)
+{
+    return enqueue_for_fence(queue_from(queue), OPERATION_WAIT, fence, value);
+}
+
 static HRESULT STDMETHODCALLTYPE Wait(ID3D12CommandQueue *iface, ID3D12Fence *fence, UINT64 value)
 {
-    return enqueue_for_fence(queue_from(iface), OPERATION_WAIT, fence, value);
+    return queue_wait(iface, fence, value);
 }
 
 /* An invalid update was logged, and is passed over. */
@@ -483,6 +494,11 @@ HRESULT queue_create(struct device *device, const D3D12_COMMAND_QUEUE_DESC *desc
     return object_return(&queue->object, S_OK, iid, out);
 }
 
+D3D12_COMMAND_LIST_TYPE queue_type(ID3D12CommandQueue *queue)
+{
+    return queue_from(queue)->desc.Type;
+}
+
 uint32_t vkd3d_get_vk_queue_family_index(ID3D12CommandQueue *queue)
 {
     return queue_from(queue)->timeline->family->index;
@@ -495,8 +511,10 @@ VkQueue vkd3d_acquire_vk_queue(ID3D12CommandQueue *queue)
     struct timeline *timeline = acquired->timeline;
     HRESULT hr;
 
+    flush_initialiser(acquired->object.device);
     mutex_lock(&timeline->lock);
-    /* The host's work comes after our waits and bindings. */
+    /* The host's work comes after our waits and bindings, and may use a resource that no list has. */
+    wait_for_initialiser(acquired);
     if ((timeline->last_bind || memcmp(&acquired->waits, &none, sizeof(none)) != 0)
             && FAILED(hr = submit(acquired, S_OK)))
         lose_work(acquired->object.device, hr);

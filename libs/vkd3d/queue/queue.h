@@ -4,6 +4,8 @@
 #include "device/device.h"
 
 HRESULT queue_create(struct device *device, const D3D12_COMMAND_QUEUE_DESC *desc, REFIID iid, void **out);
+D3D12_COMMAND_LIST_TYPE queue_type(ID3D12CommandQueue *queue);
+HRESULT queue_wait(ID3D12CommandQueue *queue, ID3D12Fence *fence, uint64_t value);
 
 /* Runs the parked work of the queues that a signal has released. No lock may be held. */
 void queues_resume(struct device *device);
