@@ -7,6 +7,9 @@
 
 #define DXBC_TAG_DXBC DXBC_TAG('D', 'X', 'B', 'C')
 #define DXBC_TAG_DXIL DXBC_TAG('D', 'X', 'I', 'L')
+#define DXBC_TAG_HASH DXBC_TAG('H', 'A', 'S', 'H')
+#define DXBC_TAG_ILDB DXBC_TAG('I', 'L', 'D', 'B')
+#define DXBC_TAG_ILDN DXBC_TAG('I', 'L', 'D', 'N')
 #define DXBC_TAG_ISG1 DXBC_TAG('I', 'S', 'G', '1')
 #define DXBC_TAG_ISGN DXBC_TAG('I', 'S', 'G', 'N')
 #define DXBC_TAG_OSG1 DXBC_TAG('O', 'S', 'G', '1')
@@ -14,6 +17,7 @@
 #define DXBC_TAG_OSGN DXBC_TAG('O', 'S', 'G', 'N')
 #define DXBC_TAG_PCSG DXBC_TAG('P', 'C', 'S', 'G')
 #define DXBC_TAG_PSG1 DXBC_TAG('P', 'S', 'G', '1')
+#define DXBC_TAG_PSV0 DXBC_TAG('P', 'S', 'V', '0')
 #define DXBC_TAG_RDEF DXBC_TAG('R', 'D', 'E', 'F')
 #define DXBC_TAG_RTS0 DXBC_TAG('R', 'T', 'S', '0')
 #define DXBC_TAG_SFI0 DXBC_TAG('S', 'F', 'I', '0')
