@@ -19,6 +19,7 @@ shader_sources += \
 	libs/vkd3d-shader/hlsl/check/type.c \
 	libs/vkd3d-shader/hlsl/check/unit.c \
 	libs/vkd3d-shader/hlsl/check/variable.c \
+	libs/vkd3d-shader/hlsl/dialect.def \
 	libs/vkd3d-shader/hlsl/hlsl.c \
 	libs/vkd3d-shader/hlsl/hlsl.h \
 	libs/vkd3d-shader/hlsl/intrinsics.def \

@@ -82,7 +82,8 @@ struct ir_program *hlsl_compile(
     }
     if (!(unit.profile = hlsl_find_profile(source->profile)))
         shader_unsupported(
-                context, "profile '%s' is not supported; those of shader models 4.0 to 5.1 are", source->profile);
+                context, "profile '%s' is not supported; those of shader models 4.0 to 6.6 are", source->profile);
+    unit.dialect = hlsl_find_dialect(unit.profile, HLSL_VERSION_DEFAULT, false);
 
     tokens = hlsl_preprocess_tokens(context, &names, info, NULL);
     hlsl_check(context, &names, hlsl_parser_create(context, &names, tokens), entry_point, &unit);

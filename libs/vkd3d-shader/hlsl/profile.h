@@ -11,6 +11,8 @@ enum hlsl_stage
     HLSL_STAGE_HULL,
     HLSL_STAGE_DOMAIN,
     HLSL_STAGE_COMPUTE,
+    HLSL_STAGE_MESH,
+    HLSL_STAGE_AMPLIFICATION,
 };
 
 /* The sets of stages that intrinsics.def and methods.def name. */
@@ -20,9 +22,13 @@ enum hlsl_stages
     HLSL_STAGES_PIXEL = 1 << HLSL_STAGE_PIXEL,
     HLSL_STAGES_GEOMETRY = 1 << HLSL_STAGE_GEOMETRY,
     HLSL_STAGES_HULL = 1 << HLSL_STAGE_HULL,
-    HLSL_STAGES_COMPUTE = 1 << HLSL_STAGE_COMPUTE,
+    HLSL_STAGES_MESH = 1 << HLSL_STAGE_MESH,
+    HLSL_STAGES_AMPLIFICATION = 1 << HLSL_STAGE_AMPLIFICATION,
+    HLSL_STAGES_COMPUTE = 1 << HLSL_STAGE_COMPUTE | HLSL_STAGES_MESH | HLSL_STAGES_AMPLIFICATION, /* With groups. */
     HLSL_STAGES_PIXEL_COMPUTE = HLSL_STAGES_PIXEL | HLSL_STAGES_COMPUTE,
-    HLSL_STAGES_ALL = (HLSL_STAGES_COMPUTE << 1) - 1,
+    HLSL_STAGES_ALL = (HLSL_STAGES_AMPLIFICATION << 1) - 1,
+    /* Those with derivatives: pixel shaders, and from model 6.6 the stages with groups, which the checker adds. */
+    HLSL_STAGES_QUADS = HLSL_STAGES_PIXEL | (HLSL_STAGES_ALL + 1),
 };
 
 struct hlsl_profile
@@ -43,5 +49,19 @@ struct hlsl_options
     bool ieee_strict; /* x + 0 and x * 0 are not simplified. */
 };
 
+#define HLSL_VERSION_FXC 2015
+#define HLSL_VERSION_DEFAULT 2021 /* Of model 6. */
+
+struct hlsl_dialect
+{
+    unsigned int version;
+    bool has_16_bit_types; /* "half" and the types of minimum precision then have exactly 16 bits. */
+#define TRAIT(name, first_version) bool name;
+#include "hlsl/dialect.def"
+};
+
 /* NULL if there is no such profile. */
 const struct hlsl_profile *hlsl_find_profile(const char *name);
+/* The version and the 16-bit types are the caller's wishes, which count from model 6 on. Without a profile, the
+ * dialect is FXC's. */
+struct hlsl_dialect hlsl_find_dialect(const struct hlsl_profile *profile, unsigned int version, bool has_16_bit_types);

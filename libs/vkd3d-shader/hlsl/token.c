@@ -114,6 +114,8 @@ static const struct hlsl_type *find_numeric_type(const char *text, size_t length
         const char *base_name = base < HLSL_BASE_COUNT ? hlsl_base_name(base) : "dword";
         enum hlsl_base meant = base < HLSL_BASE_COUNT ? base : HLSL_UINT;
 
+        if (strchr(base_name, '_'))
+            continue;
         if (*base_name != *text || strncmp(base_name, text, length) != 0 || base_name[length])
             continue;
         if (rows)

@@ -95,14 +95,17 @@ enum hlsl_operator
 };
 
 /* One component of a constant. A float of any width is in "real", already rounded to its type. An integer is in
- * "integer" with its own value (a uint is never negative), and a bool is 0 or 1 there. */
+ * "integer" with its own value (a uint is never negative, but a uint64_t has its bits), and a bool is 0 or 1
+ * there. */
 union hlsl_value
 {
     double real;
     int64_t integer;
 };
 
-/* Operands are evaluated first to last, and all of them: &&, || and ?: do not short-circuit. */
+/* Operands are evaluated first to last, and all of them, unless a conditional has "short_circuits".
+ *
+ * Templates, overloaded operators, enumerations, bit fields, sizeof, select(), and() and or() leave no trace here. */
 enum hlsl_expr_kind
 {
     /* "values", one for each component. The type has no objects. */
@@ -117,8 +120,11 @@ enum hlsl_expr_kind
     /* operands[0][operands[1]]: an element of a buffer or texture (level or sample 0). The index has
      * hlsl_coordinate_size() uints. An l-value if the object is a UAV. */
     HLSL_EXPR_ELEMENT,
-    /* The T of operands[0], a ConstantBuffer<T> or TextureBuffer<T>. */
+    /* The T of operands[0], a ConstantBuffer<T> or TextureBuffer<T>. From model 6 on that can be any expression. */
     HLSL_EXPR_CONTENTS,
+    /* The object at index operands[0], a uint scalar, of the sampler heap if the type is a sampler and otherwise of the
+     * resource heap. "is_coherent" if it goes to a globallycoherent variable. */
+    HLSL_EXPR_HEAP,
     /* The components "swizzle" of operands[0], a scalar, vector or matrix. */
     HLSL_EXPR_SWIZZLE,
     /* Component i is component hlsl_cast_source(i) of operands[0], converted to its own base type. This covers
@@ -132,7 +138,8 @@ enum hlsl_expr_kind
     HLSL_EXPR_UNARY,
     HLSL_EXPR_BINARY,
     /* operands[0] ? operands[1] : operands[2]. The last two have the result's type, which may be any. The condition is
-     * a bool scalar, or bools of the result's shape. */
+     * a bool scalar, or bools of the result's shape. With "short_circuits" it is a scalar, and only the chosen operand
+     * is evaluated; HLSL 2021's && and || become this too. */
     HLSL_EXPR_CONDITIONAL,
     /* Finds the l-value operands[0], then evaluates operands[1], of the same type, and stores it. Gives the stored
      * value, or with "gives_old_value" (x++) the one before. */
@@ -170,6 +177,8 @@ struct hlsl_expr
         uint8_t swizzle[4];
         enum hlsl_operator op;
         bool gives_old_value;
+        bool short_circuits;
+        bool is_coherent;
         const struct hlsl_function *function;
         struct
         {
@@ -195,7 +204,7 @@ enum hlsl_stmt_kind
     HLSL_STMT_LOOP, /* While "value" (a bool scalar; NULL is true), runs "body" and then evaluates "step". */
     HLSL_STMT_SWITCH, /* Runs the one of "cases" that has "value", an int or uint scalar. */
     HLSL_STMT_BREAK,
-    HLSL_STMT_CONTINUE,
+    HLSL_STMT_CONTINUE, /* From model 6 on, there may be switches between it and its loop. */
     HLSL_STMT_RETURN, /* "value" has the function's return type, or is NULL. */
     HLSL_STMT_DISCARD,
 };
@@ -212,7 +221,8 @@ enum hlsl_hint
     HLSL_HINT_CALL = 0x80,
 };
 
-/* Labels that follow each other make one case. A case never runs on into the next. */
+/* Labels that follow each other make one case. A case never runs on into the next: the checker rewrites a switch
+ * in which one does. */
 struct hlsl_case
 {
     const uint32_t *labels;
@@ -308,6 +318,7 @@ enum hlsl_attribute_kind
     HLSL_ATTRIBUTE_PARTITIONING, /* A string. */
     HLSL_ATTRIBUTE_PATCHCONSTANTFUNC, /* A string; see hlsl_unit.patch_constant_function. */
     HLSL_ATTRIBUTE_ROOTSIGNATURE, /* A string. */
+    HLSL_ATTRIBUTE_WAVESIZE, /* A uint. The model is 6.6. */
     HLSL_ATTRIBUTE_COUNT,
 };
 
@@ -342,6 +353,7 @@ struct hlsl_unit
 {
     const struct hlsl_profile *profile;
     struct hlsl_options options;
+    struct hlsl_dialect dialect;
 
     const struct hlsl_function *entry; /* Is defined. */
     const struct hlsl_function *patch_constant_function; /* Is defined, for a hull shader; otherwise NULL. */

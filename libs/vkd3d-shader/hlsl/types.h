@@ -25,11 +25,16 @@ enum hlsl_base
     HLSL_MIN12INT,
     HLSL_MIN16INT,
     HLSL_MIN16UINT,
+    HLSL_INT16,
+    HLSL_UINT16,
     HLSL_INT,
     HLSL_UINT,
+    HLSL_INT64,
+    HLSL_UINT64,
     HLSL_MIN10FLOAT,
     HLSL_MIN16FLOAT,
-    HLSL_HALF, /* Has 32 bits in shader models 4 and 5. */
+    HLSL_FLOAT16,
+    HLSL_HALF, /* Has 32 bits. With 16-bit types, the word "half" means HLSL_FLOAT16 instead. */
     HLSL_FLOAT,
     HLSL_DOUBLE,
     HLSL_BASE_COUNT,
@@ -51,6 +56,7 @@ enum hlsl_family
     HLSL_FAMILY_PATCH,
     HLSL_FAMILY_STREAM,
     HLSL_FAMILY_EFFECT, /* Strings, states and shaders. Only effects use them; they take no register. */
+    HLSL_FAMILY_HEAP, /* A descriptor of a heap, until it is given a type. Lowering never sees one. */
 };
 
 enum hlsl_dimension
@@ -116,11 +122,18 @@ enum hlsl_modifier
     HLSL_MODIFIER_COLUMN_MAJOR = 1 << 24,
     HLSL_MODIFIER_UNORM = 1 << 25,
     HLSL_MODIFIER_SNORM = 1 << 26,
+    /* The parameters of a mesh shader. The first three are arrays, with OUT; the payload has IN. */
+    HLSL_MODIFIER_VERTICES = 1 << 27,
+    HLSL_MODIFIER_INDICES = 1 << 28,
+    HLSL_MODIFIER_PRIMITIVES = 1 << 29,
+    HLSL_MODIFIER_PAYLOAD = 1 << 30,
 };
 
 #define HLSL_INTERPOLATION_MODIFIERS \
     (HLSL_MODIFIER_LINEAR | HLSL_MODIFIER_CENTROID | HLSL_MODIFIER_NOINTERPOLATION | HLSL_MODIFIER_NOPERSPECTIVE \
             | HLSL_MODIFIER_SAMPLE)
+#define HLSL_MESH_MODIFIERS \
+    (HLSL_MODIFIER_VERTICES | HLSL_MODIFIER_INDICES | HLSL_MODIFIER_PRIMITIVES | HLSL_MODIFIER_PAYLOAD)
 #define HLSL_PRIMITIVE_MODIFIERS \
     (HLSL_MODIFIER_POINT | HLSL_MODIFIER_LINE | HLSL_MODIFIER_TRIANGLE | HLSL_MODIFIER_LINEADJ \
             | HLSL_MODIFIER_TRIANGLEADJ)
@@ -133,6 +146,7 @@ struct hlsl_semantic
     struct source_location location;
 };
 
+/* Bit fields that share a word are one integer field, named after the first. The checker makes the shifts. */
 struct hlsl_field
 {
     const char *name;
@@ -175,7 +189,9 @@ struct hlsl_type
     const struct hlsl_field *fields;
     uint32_t field_count;
     const struct hlsl_type *parent;
-    struct hlsl_record *record; /* The checker's: methods and interfaces. It identifies the structure. */
+    /* The checker's: methods and interfaces. It identifies the structure; or an enumeration, which is an integer
+     * scalar to everything else. */
+    struct hlsl_record *record;
 };
 
 static inline bool hlsl_is_numeric(const struct hlsl_type *type)
@@ -190,12 +206,21 @@ static inline bool hlsl_base_is_float(enum hlsl_base base)
 
 static inline bool hlsl_base_is_signed_integer(enum hlsl_base base)
 {
-    return base == HLSL_MIN12INT || base == HLSL_MIN16INT || base == HLSL_INT;
+    return base == HLSL_MIN12INT || base == HLSL_MIN16INT || base == HLSL_INT16 || base == HLSL_INT
+            || base == HLSL_INT64;
 }
 
 static inline bool hlsl_base_is_unsigned_integer(enum hlsl_base base)
 {
-    return base == HLSL_MIN16UINT || base == HLSL_UINT;
+    return base == HLSL_MIN16UINT || base == HLSL_UINT16 || base == HLSL_UINT || base == HLSL_UINT64;
+}
+
+/* The room that it takes in memory: bools and the types of minimum precision have 32. */
+static inline unsigned int hlsl_base_bits(enum hlsl_base base)
+{
+    if (base == HLSL_INT16 || base == HLSL_UINT16 || base == HLSL_FLOAT16)
+        return 16;
+    return base == HLSL_INT64 || base == HLSL_UINT64 || base == HLSL_DOUBLE ? 64 : 32;
 }
 
 static inline const struct hlsl_object_info *hlsl_object_info(const struct hlsl_type *type)

@@ -19,6 +19,7 @@ static const struct
         [HLSL_ATTRIBUTE_PARTITIONING] = {"partitioning", "s", "a string"},
         [HLSL_ATTRIBUTE_PATCHCONSTANTFUNC] = {"patchconstantfunc", "s", "a string"},
         [HLSL_ATTRIBUTE_ROOTSIGNATURE] = {"RootSignature", "s", "a string"},
+        [HLSL_ATTRIBUTE_WAVESIZE] = {"WaveSize", "u", "a constant integer"},
 };
 
 static const struct statement_attribute

@@ -10,6 +10,7 @@ enum bases
     BASES_NUMBERS,
     BASES_INTEGERS,
     BASES_BITS,
+    BASES_SHORTS,
     BASES_ANY,
 };
 
@@ -75,8 +76,14 @@ bool intrinsic_takes(const struct call *call)
 
 static enum hlsl_base base_from_letter(char letter)
 {
-    static const char letters[HLSL_BASE_COUNT] = {
-            [HLSL_BOOL] = 'b', [HLSL_INT] = 'i', [HLSL_UINT] = 'u', [HLSL_FLOAT] = 'f', [HLSL_DOUBLE] = 'd'};
+    static const char letters[HLSL_BASE_COUNT] = {[HLSL_BOOL] = 'b',
+            [HLSL_INT] = 'i',
+            [HLSL_UINT] = 'u',
+            [HLSL_FLOAT] = 'f',
+            [HLSL_DOUBLE] = 'd',
+            [HLSL_FLOAT16] = 'h',
+            [HLSL_INT16] = 's',
+            [HLSL_UINT16] = 'w'};
 
     return (const char *)memchr(letters, letter, sizeof(letters)) - letters;
 }
