@@ -12,29 +12,58 @@ struct vkd3d_instance;
 /* clang-format off */
 #define DEVICE_EXTENSIONS(X) \
     X(AMD_buffer_marker) \
+    X(EXT_border_color_swizzle) \
     X(EXT_calibrated_timestamps) \
     X(EXT_conditional_rendering) \
+    X(EXT_conservative_rasterization) \
     X(EXT_custom_border_color) \
+    X(EXT_depth_bias_control) \
     X(EXT_depth_clip_enable) \
     X(EXT_depth_range_unrestricted) \
     X(EXT_descriptor_buffer) \
+    X(EXT_device_generated_commands) \
     X(EXT_dynamic_rendering_unused_attachments) \
     X(EXT_extended_dynamic_state2) \
+    X(EXT_extended_dynamic_state3) \
+    X(EXT_external_memory_host) \
     X(EXT_fragment_shader_interlock) \
+    X(EXT_graphics_pipeline_library) \
+    X(EXT_image_2d_view_of_3d) \
     X(EXT_image_sliced_view_of_3d) \
     X(EXT_image_view_min_lod) \
+    X(EXT_line_rasterization) \
+    X(EXT_load_store_op_none) \
+    X(EXT_memory_budget) \
     X(EXT_memory_priority) \
+    X(EXT_mesh_shader) \
     X(EXT_mutable_descriptor_type) \
     X(EXT_pageable_device_local_memory) \
     X(EXT_primitive_topology_list_restart) \
     X(EXT_robustness2) \
+    X(EXT_sample_locations) \
+    X(EXT_shader_image_atomic_int64) \
     X(EXT_shader_stencil_export) \
     X(EXT_shader_viewport_index_layer) \
     X(EXT_texel_buffer_alignment) \
     X(EXT_transform_feedback) \
     X(EXT_vertex_attribute_divisor) \
+    X(KHR_compute_shader_derivatives) \
+    X(KHR_fragment_shader_barycentric) \
+    X(KHR_fragment_shading_rate) \
     X(KHR_maintenance5) \
-    X(KHR_push_descriptor)
+    X(KHR_maintenance8) \
+    X(KHR_pipeline_library) \
+    X(KHR_push_descriptor) \
+    X(KHR_shader_maximal_reconvergence) \
+    X(KHR_shader_quad_control) \
+    X(NV_shader_subgroup_partitioned)
+
+/* These are wanted only where the instance has VK_KHR_surface. */
+#define PRESENT_EXTENSIONS(X) \
+    X(EXT_hdr_metadata) \
+    X(KHR_present_id) \
+    X(KHR_present_wait) \
+    X(KHR_swapchain)
 /* clang-format on */
 
 struct capabilities
@@ -43,6 +72,7 @@ struct capabilities
     {
 #define EXTENSION_MEMBER(name) bool name;
         DEVICE_EXTENSIONS(EXTENSION_MEMBER)
+        PRESENT_EXTENSIONS(EXTENSION_MEMBER)
 #undef EXTENSION_MEMBER
     } has;
 
@@ -50,21 +80,38 @@ struct capabilities
     VkPhysicalDeviceVulkan11Features features11;
     VkPhysicalDeviceVulkan12Features features12;
     VkPhysicalDeviceVulkan13Features features13;
+    VkPhysicalDeviceBorderColorSwizzleFeaturesEXT border_color_swizzle;
+    VkPhysicalDeviceComputeShaderDerivativesFeaturesKHR compute_derivatives;
     VkPhysicalDeviceConditionalRenderingFeaturesEXT conditional_rendering;
     VkPhysicalDeviceCustomBorderColorFeaturesEXT custom_border_color;
+    VkPhysicalDeviceDepthBiasControlFeaturesEXT depth_bias_control;
     VkPhysicalDeviceDepthClipEnableFeaturesEXT depth_clip;
     VkPhysicalDeviceDescriptorBufferFeaturesEXT descriptor_buffer;
+    VkPhysicalDeviceDeviceGeneratedCommandsFeaturesEXT generated_commands;
     VkPhysicalDeviceDynamicRenderingUnusedAttachmentsFeaturesEXT unused_attachments;
     VkPhysicalDeviceExtendedDynamicState2FeaturesEXT dynamic_state2;
+    VkPhysicalDeviceExtendedDynamicState3FeaturesEXT dynamic_state3;
+    VkPhysicalDeviceFragmentShaderBarycentricFeaturesKHR barycentric;
     VkPhysicalDeviceFragmentShaderInterlockFeaturesEXT interlock;
+    VkPhysicalDeviceFragmentShadingRateFeaturesKHR shading_rate;
+    VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT pipeline_library;
+    VkPhysicalDeviceImage2DViewOf3DFeaturesEXT view_2d_of_3d;
     VkPhysicalDeviceImageSlicedViewOf3DFeaturesEXT sliced_view;
     VkPhysicalDeviceImageViewMinLodFeaturesEXT min_lod;
+    VkPhysicalDeviceLineRasterizationFeaturesEXT line_rasterization;
     VkPhysicalDeviceMaintenance5FeaturesKHR maintenance5;
+    VkPhysicalDeviceMaintenance8FeaturesKHR maintenance8;
     VkPhysicalDeviceMemoryPriorityFeaturesEXT memory_priority;
+    VkPhysicalDeviceMeshShaderFeaturesEXT mesh_shader;
     VkPhysicalDeviceMutableDescriptorTypeFeaturesEXT mutable_descriptor;
     VkPhysicalDevicePageableDeviceLocalMemoryFeaturesEXT pageable_memory;
+    VkPhysicalDevicePresentIdFeaturesKHR present_id;
+    VkPhysicalDevicePresentWaitFeaturesKHR present_wait;
     VkPhysicalDevicePrimitiveTopologyListRestartFeaturesEXT list_restart;
     VkPhysicalDeviceRobustness2FeaturesEXT robustness2;
+    VkPhysicalDeviceShaderImageAtomicInt64FeaturesEXT image_atomic_int64;
+    VkPhysicalDeviceShaderMaximalReconvergenceFeaturesKHR reconvergence;
+    VkPhysicalDeviceShaderQuadControlFeaturesKHR quad_control;
     VkPhysicalDeviceTexelBufferAlignmentFeaturesEXT texel_alignment;
     VkPhysicalDeviceTransformFeedbackFeaturesEXT transform_feedback;
     VkPhysicalDeviceVertexAttributeDivisorFeaturesEXT vertex_divisor;
@@ -73,10 +120,18 @@ struct capabilities
     VkPhysicalDeviceVulkan11Properties properties11;
     VkPhysicalDeviceVulkan12Properties properties12;
     VkPhysicalDeviceVulkan13Properties properties13;
+    VkPhysicalDeviceComputeShaderDerivativesPropertiesKHR compute_derivatives_properties;
+    VkPhysicalDeviceConservativeRasterizationPropertiesEXT conservative_properties;
     VkPhysicalDeviceCustomBorderColorPropertiesEXT custom_border_color_properties;
     VkPhysicalDeviceDescriptorBufferPropertiesEXT descriptor_buffer_properties;
+    VkPhysicalDeviceDeviceGeneratedCommandsPropertiesEXT generated_commands_properties;
+    VkPhysicalDeviceExternalMemoryHostPropertiesEXT host_memory_properties;
+    VkPhysicalDeviceFragmentShadingRatePropertiesKHR shading_rate_properties;
+    VkPhysicalDeviceGraphicsPipelineLibraryPropertiesEXT pipeline_library_properties;
+    VkPhysicalDeviceMeshShaderPropertiesEXT mesh_shader_properties;
     VkPhysicalDevicePushDescriptorPropertiesKHR push_descriptor_properties;
     VkPhysicalDeviceRobustness2PropertiesEXT robustness2_properties;
+    VkPhysicalDeviceSampleLocationsPropertiesEXT sample_locations_properties;
     VkPhysicalDeviceTransformFeedbackPropertiesEXT transform_feedback_properties;
     VkPhysicalDeviceVertexAttributeDivisorPropertiesEXT vertex_divisor_properties;
     VkPhysicalDeviceMemoryProperties memory;

@@ -35,9 +35,19 @@ void extension_list_free(struct extension_list *list)
     free(list->names);
 }
 
+bool extension_list_offers(const struct extension_list *list, const char *name)
+{
+    for (uint32_t i = 0; i < list->available_count; ++i)
+    {
+        if (!strcmp(list->available[i].extensionName, name))
+            return !settings_extension_disabled(name);
+    }
+    return false;
+}
+
 bool extension_list_want(struct extension_list *list, const char *name)
 {
-    if (settings_extension_disabled(name))
+    if (!extension_list_offers(list, name))
         return false;
 
     for (uint32_t i = 0; i < list->count; ++i)
@@ -45,16 +55,9 @@ bool extension_list_want(struct extension_list *list, const char *name)
         if (!strcmp(list->names[i], name))
             return true;
     }
-    for (uint32_t i = 0; i < list->available_count; ++i)
-    {
-        if (!strcmp(list->available[i].extensionName, name))
-        {
-            LOG_TRACE("Enabling %s.", name);
-            list->names[list->count++] = name;
-            return true;
-        }
-    }
-    return false;
+    LOG_TRACE("Enabling %s.", name);
+    list->names[list->count++] = name;
+    return true;
 }
 
 bool extension_list_require(struct extension_list *list, const char *const *names, size_t count)

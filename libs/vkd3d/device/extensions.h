@@ -16,7 +16,10 @@ HRESULT extension_list_init(
         struct extension_list *list, const struct vkd3d_instance *instance, VkPhysicalDevice device);
 void extension_list_free(struct extension_list *list);
 
-/* Chooses an extension, if the driver has it and the user hasn't disabled it. */
+/* Whether the driver has an extension, and the user hasn't disabled it. */
+bool extension_list_offers(const struct extension_list *list, const char *name);
+
+/* Chooses an extension, if it is offered. */
 bool extension_list_want(struct extension_list *list, const char *name);
 
 /* Chooses them all, or logs each that is missing and returns false. */

@@ -16,32 +16,47 @@
     X(CreateDevice) \
     X(DestroyDebugUtilsMessengerEXT) \
     X(DestroyInstance) \
+    X(DestroySurfaceKHR) \
     X(EnumerateDeviceExtensionProperties) \
     X(EnumeratePhysicalDevices) \
     X(GetDeviceProcAddr) \
+    X(GetPhysicalDeviceCalibrateableTimeDomainsEXT) \
     X(GetPhysicalDeviceFeatures2) \
     X(GetPhysicalDeviceFormatProperties2) \
+    X(GetPhysicalDeviceFragmentShadingRatesKHR) \
     X(GetPhysicalDeviceImageFormatProperties) \
+    X(GetPhysicalDeviceImageFormatProperties2) \
     X(GetPhysicalDeviceMemoryProperties) \
+    X(GetPhysicalDeviceMemoryProperties2) \
+    X(GetPhysicalDeviceMultisamplePropertiesEXT) \
     X(GetPhysicalDeviceProperties) \
     X(GetPhysicalDeviceProperties2) \
     X(GetPhysicalDeviceQueueFamilyProperties) \
-    X(GetPhysicalDeviceSparseImageFormatProperties)
+    X(GetPhysicalDeviceSparseImageFormatProperties) \
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
+    X(GetPhysicalDeviceSurfaceFormatsKHR) \
+    X(GetPhysicalDeviceSurfacePresentModesKHR) \
+    X(GetPhysicalDeviceSurfaceSupportKHR)
 
 /* These take a device or its children, but belong to an instance extension. */
 #define VULKAN_DEBUG_FUNCTIONS(X) \
     X(CmdBeginDebugUtilsLabelEXT) \
     X(CmdEndDebugUtilsLabelEXT) \
     X(CmdInsertDebugUtilsLabelEXT) \
+    X(QueueBeginDebugUtilsLabelEXT) \
+    X(QueueEndDebugUtilsLabelEXT) \
+    X(QueueInsertDebugUtilsLabelEXT) \
     X(SetDebugUtilsObjectNameEXT)
 
 #define VULKAN_DEVICE_FUNCTIONS(X) \
+    X(AcquireNextImageKHR) \
     X(AllocateCommandBuffers) \
     X(AllocateDescriptorSets) \
     X(AllocateMemory) \
     X(BeginCommandBuffer) \
     X(BindBufferMemory) \
     X(BindImageMemory) \
+    X(BindImageMemory2) \
     X(CmdBeginConditionalRenderingEXT) \
     X(CmdBeginQuery) \
     X(CmdBeginQueryIndexedEXT) \
@@ -65,6 +80,7 @@
     X(CmdCopyImageToBuffer) \
     X(CmdCopyQueryPoolResults) \
     X(CmdDispatch) \
+    X(CmdDispatchBase) \
     X(CmdDispatchIndirect) \
     X(CmdDraw) \
     X(CmdDrawIndexed) \
@@ -72,13 +88,18 @@
     X(CmdDrawIndexedIndirectCount) \
     X(CmdDrawIndirect) \
     X(CmdDrawIndirectCount) \
+    X(CmdDrawMeshTasksEXT) \
+    X(CmdDrawMeshTasksIndirectCountEXT) \
+    X(CmdDrawMeshTasksIndirectEXT) \
     X(CmdEndConditionalRenderingEXT) \
     X(CmdEndQuery) \
     X(CmdEndQueryIndexedEXT) \
     X(CmdEndRendering) \
     X(CmdEndTransformFeedbackEXT) \
+    X(CmdExecuteGeneratedCommandsEXT) \
     X(CmdFillBuffer) \
     X(CmdPipelineBarrier2) \
+    X(CmdPreprocessGeneratedCommandsEXT) \
     X(CmdPushConstants) \
     X(CmdPushDescriptorSetKHR) \
     X(CmdPushDescriptorSetWithTemplateKHR) \
@@ -86,11 +107,17 @@
     X(CmdResolveImage) \
     X(CmdSetBlendConstants) \
     X(CmdSetDepthBias) \
+    X(CmdSetDepthBias2EXT) \
+    X(CmdSetDepthBiasEnable) \
     X(CmdSetDepthBounds) \
+    X(CmdSetDepthWriteEnable) \
     X(CmdSetDescriptorBufferOffsetsEXT) \
+    X(CmdSetFragmentShadingRateKHR) \
     X(CmdSetPatchControlPointsEXT) \
     X(CmdSetPrimitiveRestartEnable) \
     X(CmdSetPrimitiveTopology) \
+    X(CmdSetSampleLocationsEnableEXT) \
+    X(CmdSetSampleLocationsEXT) \
     X(CmdSetScissor) \
     X(CmdSetScissorWithCount) \
     X(CmdSetStencilReference) \
@@ -107,15 +134,18 @@
     X(CreateDescriptorPool) \
     X(CreateDescriptorSetLayout) \
     X(CreateDescriptorUpdateTemplate) \
+    X(CreateFence) \
     X(CreateGraphicsPipelines) \
     X(CreateImage) \
     X(CreateImageView) \
+    X(CreateIndirectCommandsLayoutEXT) \
     X(CreatePipelineCache) \
     X(CreatePipelineLayout) \
     X(CreateQueryPool) \
     X(CreateSampler) \
     X(CreateSemaphore) \
     X(CreateShaderModule) \
+    X(CreateSwapchainKHR) \
     X(DestroyBuffer) \
     X(DestroyBufferView) \
     X(DestroyCommandPool) \
@@ -123,8 +153,10 @@
     X(DestroyDescriptorSetLayout) \
     X(DestroyDescriptorUpdateTemplate) \
     X(DestroyDevice) \
+    X(DestroyFence) \
     X(DestroyImage) \
     X(DestroyImageView) \
+    X(DestroyIndirectCommandsLayoutEXT) \
     X(DestroyPipeline) \
     X(DestroyPipelineCache) \
     X(DestroyPipelineLayout) \
@@ -132,6 +164,7 @@
     X(DestroySampler) \
     X(DestroySemaphore) \
     X(DestroyShaderModule) \
+    X(DestroySwapchainKHR) \
     X(DeviceWaitIdle) \
     X(EndCommandBuffer) \
     X(FreeCommandBuffers) \
@@ -143,25 +176,38 @@
     X(GetDescriptorSetLayoutBindingOffsetEXT) \
     X(GetDescriptorSetLayoutSizeEXT) \
     X(GetDescriptorSetLayoutSupport) \
+    X(GetDeviceBufferMemoryRequirements) \
+    X(GetDeviceImageMemoryRequirements) \
     X(GetDeviceQueue) \
+    X(GetFenceStatus) \
+    X(GetGeneratedCommandsMemoryRequirementsEXT) \
     X(GetImageMemoryRequirements) \
     X(GetImageMemoryRequirements2) \
     X(GetImageSparseMemoryRequirements) \
     X(GetImageSubresourceLayout) \
+    X(GetMemoryHostPointerPropertiesEXT) \
     X(GetPipelineCacheData) \
     X(GetQueryPoolResults) \
     X(GetSemaphoreCounterValue) \
+    X(GetSwapchainImagesKHR) \
     X(MapMemory) \
+    X(MergePipelineCaches) \
     X(QueueBindSparse) \
+    X(QueuePresentKHR) \
     X(QueueSubmit2) \
     X(QueueWaitIdle) \
+    X(ResetCommandBuffer) \
     X(ResetCommandPool) \
     X(ResetDescriptorPool) \
+    X(ResetFences) \
     X(ResetQueryPool) \
     X(SetDeviceMemoryPriorityEXT) \
+    X(SetHdrMetadataEXT) \
     X(SignalSemaphore) \
     X(UpdateDescriptorSets) \
     X(UpdateDescriptorSetWithTemplate) \
+    X(WaitForFences) \
+    X(WaitForPresentKHR) \
     X(WaitSemaphores)
 /* clang-format on */
 
