@@ -83,8 +83,8 @@ static void create_programs(void)
 
     MUST(ID3D12Device_CheckFeatureSupport(scene.device, D3D12_FEATURE_D3D12_OPTIONS, &options, sizeof(options)));
     if (options.ResourceBindingTier > D3D12_RESOURCE_BINDING_TIER_1)
-        scene.bindless = create_program(
-                "DescriptorTable(SRV(t0, space = 1, numDescriptors = 4096)), " CONSTANTS ", CBV(b1), " SAMPLER,
+        scene.bindless = create_program("DescriptorTable(SRV(t0, space = 1, numDescriptors = 4096)), " CONSTANTS
+                                        ", CBV(b1), " SAMPLER,
                 SHADER_BINDLESS);
 }
 
@@ -113,8 +113,8 @@ ID3D12Resource *scene_create_buffer(D3D12_HEAP_TYPE heap_type, UINT64 size, D3D1
 
 ID3D12Resource *scene_create_texture(UINT size, D3D12_RESOURCE_FLAGS flags, D3D12_RESOURCE_STATES state)
 {
-    const D3D12_RESOURCE_DESC desc = {
-            D3D12_RESOURCE_DIMENSION_TEXTURE2D, 0, size, size, 1, 1, FORMAT, {1, 0}, D3D12_TEXTURE_LAYOUT_UNKNOWN, flags};
+    const D3D12_RESOURCE_DESC desc = {D3D12_RESOURCE_DIMENSION_TEXTURE2D, 0, size, size, 1, 1, FORMAT, {1, 0},
+            D3D12_TEXTURE_LAYOUT_UNKNOWN, flags};
 
     return create_resource(D3D12_HEAP_TYPE_DEFAULT, &desc, state);
 }

@@ -27,8 +27,8 @@ static double copy_sixteen_descriptors(unsigned int thread)
     return copy_descriptors(thread, 16);
 }
 
-static void record_pass(VkCommandBuffer commands, VkPipeline pipeline, unsigned int draw_count, unsigned int spacing,
-        unsigned int size)
+static void record_pass(
+        VkCommandBuffer commands, VkPipeline pipeline, unsigned int draw_count, unsigned int spacing, unsigned int size)
 {
     const VkRenderingAttachmentInfo target = {
             .sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,

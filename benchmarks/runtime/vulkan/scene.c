@@ -80,8 +80,8 @@ static void create_command_objects(void)
             INFO(SEMAPHORE_TYPE_CREATE), .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE};
 
     vk.GetDeviceQueue(scene.device, 0, 0, &scene.queue);
-    MUST(vk.CreateSemaphore(
-            scene.device, &(VkSemaphoreCreateInfo){INFO(SEMAPHORE_CREATE), .pNext = &timeline}, NULL, &scene.semaphore));
+    MUST(vk.CreateSemaphore(scene.device, &(VkSemaphoreCreateInfo){INFO(SEMAPHORE_CREATE), .pNext = &timeline}, NULL,
+            &scene.semaphore));
     MUST(vk.CreateQueryPool(scene.device,
             &(VkQueryPoolCreateInfo){INFO(QUERY_POOL_CREATE), .queryType = VK_QUERY_TYPE_TIMESTAMP, .queryCount = 2},
             NULL, &scene.timestamps));
@@ -132,8 +132,8 @@ static VkImageView create_image(uint32_t size, VkImageUsageFlags usage, VkImage 
 {
     const VkImageCreateInfo info = {INFO(IMAGE_CREATE), .imageType = VK_IMAGE_TYPE_2D, .format = FORMAT,
             .extent = {size, size, 1}, .mipLevels = 1, .arrayLayers = 1, .samples = 1, .usage = usage};
-    VkImageViewCreateInfo view_info = {
-            INFO(IMAGE_VIEW_CREATE), .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = FORMAT, .subresourceRange = whole_image};
+    VkImageViewCreateInfo view_info = {INFO(IMAGE_VIEW_CREATE), .viewType = VK_IMAGE_VIEW_TYPE_2D, .format = FORMAT,
+            .subresourceRange = whole_image};
     VkMemoryRequirements requirements;
     VkImageView view;
 
@@ -184,8 +184,8 @@ static void create_sets(void)
     }
 }
 
-static void write_binding(VkDescriptorSet set, uint32_t binding, const VkDescriptorImageInfo *images, VkBuffer buffer,
-        VkDeviceSize size)
+static void write_binding(
+        VkDescriptorSet set, uint32_t binding, const VkDescriptorImageInfo *images, VkBuffer buffer, VkDeviceSize size)
 {
     const VkWriteDescriptorSet write = {VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET, NULL, set, binding, 0,
             bindings[binding].descriptorCount, bindings[binding].type, images,
@@ -214,8 +214,8 @@ static void create_resources(void)
         views[i].imageLayout = VK_IMAGE_LAYOUT_SHADER_READ_ONLY_OPTIMAL;
         views[i].imageView = i >= TEXTURE_COUNT
                 ? views[i % TEXTURE_COUNT].imageView
-                : create_image(TEXTURE_SIZE, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-                        &scene.textures[i]);
+                : create_image(
+                        TEXTURE_SIZE, VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT, &scene.textures[i]);
     }
 
     for (size_t i = 0; i < ARRAY_SIZE(scene.sets); ++i)
