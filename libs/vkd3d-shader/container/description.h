@@ -18,7 +18,7 @@ enum description_class
     DESCRIPTION_CLASS_STRUCT = 5,
 };
 
-/* D3D_SHADER_VARIABLE_TYPE. A structure is void, and a half is a float. */
+/* D3D_SHADER_VARIABLE_TYPE. A structure is void, and a half is a float unless 16-bit types are native. */
 enum description_base_type
 {
     DESCRIPTION_TYPE_VOID = 0,
@@ -32,6 +32,11 @@ enum description_base_type
     DESCRIPTION_TYPE_MIN12INT = 55,
     DESCRIPTION_TYPE_MIN16INT = 56,
     DESCRIPTION_TYPE_MIN16UINT = 57,
+    DESCRIPTION_TYPE_INT16 = 58,
+    DESCRIPTION_TYPE_UINT16 = 59,
+    DESCRIPTION_TYPE_FLOAT16 = 60,
+    DESCRIPTION_TYPE_INT64 = 61,
+    DESCRIPTION_TYPE_UINT64 = 62,
 };
 
 struct description_member
