@@ -8,46 +8,32 @@ AM_CFLAGS = -std=gnu11 -fno-semantic-interposition $(WARNING_CFLAGS)
 BUILT_SOURCES =
 CLEANFILES =
 DISTCLEANFILES =
-EXTRA_DIST = LICENSE docs libs/exports.map libs/vkd3d-shader/exports.map
+EXTRA_DIST = LICENSE docs
 bin_PROGRAMS =
 check_LTLIBRARIES =
 noinst_LTLIBRARIES = libcommon.la libcompiler.la
 noinst_PROGRAMS =
+nativeinclude_HEADERS =
 pkgconfig_DATA =
 pkginclude_HEADERS = include/vkd3d_shader_ext.h
 shader_sources =
 runtime_sources =
+d3d12_sources =
+d3dcompiler_sources =
+dxgi_sources =
+dxcore_sources =
 utils_sources =
 # Test programs that need only a processor, and those that need a Vulkan driver.
 test_programs =
 vulkan_test_programs =
 
 check_PROGRAMS = $(test_programs) $(vulkan_test_programs)
-lib_LTLIBRARIES = libvkd3d-shader.la libvkd3d.la libvkd3d-utils.la
-
-library_flags = -version-info 21:0:20 -no-undefined -Wl,--no-undefined -Wl,-Bsymbolic-functions
-
-# The compiler is also a convenience library, so that tests can reach its insides.
-libcompiler_la_SOURCES = $(shader_sources)
-libcompiler_la_LIBADD = libcommon.la $(SPIRV_TEXT_LIBS)
-
-libvkd3d_shader_la_SOURCES =
-libvkd3d_shader_la_LIBADD = libcompiler.la
-libvkd3d_shader_la_LDFLAGS = $(library_flags) -Wl,--version-script=$(srcdir)/libs/vkd3d-shader/exports.map
-EXTRA_libvkd3d_shader_la_DEPENDENCIES = libs/vkd3d-shader/exports.map
-
-libvkd3d_la_SOURCES = $(runtime_sources)
-libvkd3d_la_LIBADD = libcommon.la libvkd3d-shader.la
-libvkd3d_la_LDFLAGS = $(library_flags) -Wl,--version-script=$(srcdir)/libs/exports.map
-
-libvkd3d_utils_la_SOURCES = $(utils_sources)
-libvkd3d_utils_la_LIBADD = libcommon.la libvkd3d.la libvkd3d-shader.la
-libvkd3d_utils_la_LDFLAGS = $(library_flags) -Wl,--version-script=$(srcdir)/libs/exports.map
 
 .PHONY: generated
 generated: config.h $(BUILT_SOURCES)
 
 include include/Makefile.inc
+include libs/Makefile.inc
 include libs/vkd3d-common/Makefile.inc
 include libs/vkd3d-shader/api/Makefile.inc
 include libs/vkd3d-shader/container/Makefile.inc
@@ -69,6 +55,7 @@ include libs/vkd3d/pipeline/Makefile.inc
 include libs/vkd3d/present/Makefile.inc
 include libs/vkd3d/queue/Makefile.inc
 include libs/vkd3d/resource/Makefile.inc
+include libs/vkd3d-d3d12/Makefile.inc
 include libs/vkd3d-dxgi/Makefile.inc
 include libs/vkd3d-utils/Makefile.inc
 include programs/Makefile.inc

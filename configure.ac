@@ -28,9 +28,20 @@ WARNING_CFLAGS="-Wall -Wextra -Wmissing-prototypes -Wstrict-prototypes -Wvla"
 AS_IF([test "x$enable_werror" = xyes], [WARNING_CFLAGS="$WARNING_CFLAGS -Werror"])
 AC_SUBST([WARNING_CFLAGS])
 
-AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([pthreads are needed.])])
-AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen() is needed.])])
-AC_SEARCH_LIBS([sqrt], [m], [], [AC_MSG_ERROR([the maths library is needed.])])
+AC_ARG_ENABLE([native], [AS_HELP_STRING([--disable-native], [leave out the libraries for Linux ports])])
+AC_ARG_ENABLE([proton-abi], [AS_HELP_STRING([--enable-proton-abi], [also build libvkd3d-proton-d3d12.so])])
+AS_CASE([$host_os], [mingw*], [windows=yes], [windows=no])
+AS_CASE([$host_os], [linux*], [: "${enable_native:=yes}"],
+    [AS_IF([test "x$enable_native" = xyes || test "x$enable_proton_abi" = xyes],
+        [AC_MSG_ERROR([--enable-native and --enable-proton-abi are for Linux.])])])
+AM_CONDITIONAL([WINDOWS], [test $windows = yes])
+AM_CONDITIONAL([NATIVE], [test "x$enable_native" = xyes])
+AM_CONDITIONAL([PROTON], [test "x$enable_proton_abi" = xyes])
+
+AS_IF([test $windows = no],
+    [AC_SEARCH_LIBS([pthread_create], [pthread], [], [AC_MSG_ERROR([pthreads are needed.])])
+     AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen() is needed.])])
+     AC_SEARCH_LIBS([sqrt], [m], [], [AC_MSG_ERROR([the maths library is needed.])])])
 
 AC_CHECK_HEADER([spirv/unified1/spirv.h], [],
     [AC_MSG_ERROR([SPIRV-Headers are needed (Debian: spirv-headers).])])
@@ -61,6 +72,12 @@ AS_IF([test "x$with_spirv_tools" = xyes],
 PKG_CHECK_MODULES([PNG], [libpng], [have_png=yes], [have_png=no])
 AM_CONDITIONAL([HAVE_PNG], [test $have_png = yes])
 AS_IF([test $have_png = no], [AC_MSG_WARN([the demos need libpng (Debian: libpng-dev), and will not be built.])])
+
+dnl For the demos' and the tests' windows. The libraries open these at run time.
+PKG_CHECK_MODULES([SDL2], [sdl2], [have_sdl2=yes], [have_sdl2=no])
+AM_CONDITIONAL([HAVE_SDL2], [test $have_sdl2 = yes])
+PKG_CHECK_MODULES([X11], [xcb x11], [have_x11=yes], [have_x11=no])
+AM_CONDITIONAL([HAVE_X11], [test $have_x11 = yes])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

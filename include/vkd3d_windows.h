@@ -3,6 +3,7 @@
  *
  * Before including this header, define:
  * - VKD3D_WIN32_WCHAR for a 16-bit WCHAR instead of wchar_t;
+ * - VKD3D_PLATFORM_ABI for the platform's calling convention, which libvkd3d-proton-d3d12 has and libvkd3d hasn't;
  * - INITGUID, in one source file, to define the IIDs;
  * - COBJMACROS for Interface_Method() in C, and WIDL_C_INLINE_WRAPPERS too if a method returns a structure;
  * - NONAMELESSUNION to have the unions in Direct3D's structures named "u";
@@ -39,7 +40,9 @@
 #define FORCEINLINE inline
 
 /* The calling convention of every COM method and of the functions with Microsoft's names. */
-#if defined(__x86_64__)
+#if defined(VKD3D_PLATFORM_ABI)
+#define __stdcall
+#elif defined(__x86_64__)
 #define __stdcall __attribute__((ms_abi))
 #elif defined(__i386__)
 #define __stdcall __attribute__((stdcall, force_align_arg_pointer))

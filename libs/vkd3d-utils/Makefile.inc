@@ -1,15 +1,25 @@
-utils_sources += \
+# What is d3dcompiler_47.dll on Windows, in every flavour.
+d3dcompiler_sources += \
 	libs/vkd3d-common/blob.c \
 	libs/vkd3d-common/blob.h \
 	libs/vkd3d-utils/compile.c \
 	libs/vkd3d-utils/compile_file.c \
 	libs/vkd3d-utils/container.c \
 	libs/vkd3d-utils/container.h \
-	libs/vkd3d-utils/d3d12.c \
-	libs/vkd3d-utils/device.c \
-	libs/vkd3d-utils/event.c \
-	libs/vkd3d-utils/log_callback.c \
-	libs/vkd3d-utils/guids.c \
 	libs/vkd3d-utils/reflection.c \
 	libs/vkd3d-utils/reflection.h \
-	libs/vkd3d-utils/reflection_parse.c
+	libs/vkd3d-utils/reflection_parse.c \
+	libs/vkd3d/com/guids.c
+
+# What libvkd3d-utils shares with the other flavours' d3d12 libraries.
+shared_d3d12_sources = \
+	libs/vkd3d-utils/d3d12.c \
+	libs/vkd3d-utils/shared_device.c \
+	libs/vkd3d-utils/shared_device.h
+
+utils_sources += \
+	$(d3dcompiler_sources) \
+	$(shared_d3d12_sources) \
+	libs/vkd3d-utils/device.c \
+	libs/vkd3d-utils/event.c \
+	libs/vkd3d-utils/log_callback.c

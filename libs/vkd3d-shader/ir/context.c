@@ -2,8 +2,6 @@
 
 #include <stdio.h>
 
-const char *const log_level_variable = "VKD3D_SHADER_DEBUG";
-
 static const struct
 {
     const char *name;

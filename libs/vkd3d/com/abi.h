@@ -3,6 +3,14 @@
 
 #pragma once
 
+/* The build defines FLAVOUR_NATIVE or FLAVOUR_PROTON; the PE flavour is _WIN32, and the vkd3d flavour none of these. */
+#if defined(FLAVOUR_NATIVE) || defined(FLAVOUR_PROTON)
+#define VKD3D_PLATFORM_ABI
+#endif
+#ifdef FLAVOUR_PROTON
+#define VKD3D_WIN32_WCHAR
+#endif
+
 #define COBJMACROS
 #define CONST_VTABLE
 #define VK_NO_PROTOTYPES
@@ -19,8 +27,9 @@
  *     {
  *         COM_RETURN_STRUCT(heap_from(iface)->desc);
  *     }
- */
-#ifdef VKD3D_RETURN_STRUCTS_BY_VALUE
+ *
+ * The native flavour returns it by value, and is compiled with a copy of vkd3d_d3d12.h that says so. */
+#ifdef FLAVOUR_NATIVE
 #define COM_STRUCT_METHOD(type, name, this_parameter, ...) \
     static type STDMETHODCALLTYPE name(this_parameter, ##__VA_ARGS__)
 #define COM_RETURN_STRUCT(value) return (value)

@@ -2,3 +2,5 @@
 
 #define INITGUID
 #include "com/abi.h"
+
+#include <vkd3d_d3d12sdklayers.h>

@@ -89,19 +89,23 @@ static bool answers_to(const struct object *object, const IID *iid)
 
 HRESULT STDMETHODCALLTYPE object_QueryInterface(struct object *object, REFIID iid, void **out)
 {
+    HRESULT hr;
+
     if (!out)
         return E_POINTER;
 
-    if (!answers_to(object, iid))
+    if (answers_to(object, iid))
     {
-        LOG_WARNING("A %s has no interface %s.", object->class->name, guid_to_text(iid).text);
-        *out = NULL;
-        return E_NOINTERFACE;
+        object_AddRef(object);
+        *out = object;
+        return S_OK;
     }
 
-    object_AddRef(object);
-    *out = object;
-    return S_OK;
+    *out = NULL;
+    if ((hr = object->class->query_other ? object->class->query_other(object, iid, out) : E_NOINTERFACE)
+            == E_NOINTERFACE)
+        LOG_WARNING("A %s has no interface %s.", object->class->name, guid_to_text(iid).text);
+    return hr;
 }
 
 ULONG STDMETHODCALLTYPE object_AddRef(struct object *object)
@@ -137,4 +141,26 @@ ULONG STDMETHODCALLTYPE object_Release(struct object *object)
 HRESULT STDMETHODCALLTYPE object_GetDevice(struct object *object, REFIID iid, void **out)
 {
     return object_QueryInterface(&object->device->object, iid, out);
+}
+
+HRESULT tear_off_return(struct tear_off *tear_off, void **out)
+{
+    object_AddRef(tear_off->owner);
+    *out = tear_off;
+    return S_OK;
+}
+
+HRESULT STDMETHODCALLTYPE tear_off_QueryInterface(struct tear_off *tear_off, REFIID iid, void **out)
+{
+    return object_QueryInterface(tear_off->owner, iid, out);
+}
+
+ULONG STDMETHODCALLTYPE tear_off_AddRef(struct tear_off *tear_off)
+{
+    return object_AddRef(tear_off->owner);
+}
+
+ULONG STDMETHODCALLTYPE tear_off_Release(struct tear_off *tear_off)
+{
+    return object_Release(tear_off->owner);
 }

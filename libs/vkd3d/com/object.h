@@ -23,6 +23,8 @@ struct object_class
     void (*destroy)(struct object *object);
     /* Passes a name on to Vulkan's debug tools, with device_set_vk_name(). Optional. */
     void (*set_name)(struct object *object, const char *name);
+    /* Answers for an IID that isn't in "iids", as with a tear-off, or returns E_NOINTERFACE. Optional. */
+    HRESULT (*query_other)(struct object *object, REFIID iid, void **out);
     /* For a class whose last internal reference can go on one of the runtime's threads. Private data may hold the
      * device, which can't be destroyed there, so it goes with the program's last reference instead. */
     bool frees_private_data_early;
@@ -88,3 +90,21 @@ HRESULT STDMETHODCALLTYPE object_GetDevice(struct object *object, REFIID iid, vo
     .SetPrivateDataInterface = (void *)object_SetPrivateDataInterface, .SetName = (void *)object_SetName
 #define OBJECT_METHODS UNKNOWN_METHODS, PRIVATE_DATA_METHODS
 #define DEVICE_CHILD_METHODS OBJECT_METHODS, .GetDevice = (void *)object_GetDevice
+
+/* An interface with a vtable of its own, which is a member of its owner and shares its references. */
+struct tear_off
+{
+    const void *vtbl;
+    struct object *owner;
+};
+
+/* Ends a query_other(). */
+HRESULT tear_off_return(struct tear_off *tear_off, void **out);
+
+HRESULT STDMETHODCALLTYPE tear_off_QueryInterface(struct tear_off *tear_off, REFIID iid, void **out);
+ULONG STDMETHODCALLTYPE tear_off_AddRef(struct tear_off *tear_off);
+ULONG STDMETHODCALLTYPE tear_off_Release(struct tear_off *tear_off);
+
+#define TEAR_OFF_METHODS \
+    .QueryInterface = (void *)tear_off_QueryInterface, .AddRef = (void *)tear_off_AddRef, \
+    .Release = (void *)tear_off_Release

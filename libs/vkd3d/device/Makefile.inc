@@ -12,6 +12,8 @@ runtime_sources += \
 	libs/vkd3d/device/cache_store.h \
 	libs/vkd3d/device/capabilities.c \
 	libs/vkd3d/device/capabilities.h \
+	libs/vkd3d/device/configuration.c \
+	libs/vkd3d/device/configuration.h \
 	libs/vkd3d/device/device.c \
 	libs/vkd3d/device/device.h \
 	libs/vkd3d/device/extensions.c \

@@ -3,8 +3,6 @@
 #include "device/instance.h"
 #include "vkd3d-common/log.h"
 
-#define MAX_ADAPTERS 64
-
 /* One that is too old comes last, but can still be chosen, so that the user is told what it lacks. */
 static unsigned int rank(const VkPhysicalDeviceProperties *properties)
 {
@@ -24,23 +22,26 @@ static unsigned int rank(const VkPhysicalDeviceProperties *properties)
     }
 }
 
-VkPhysicalDevice instance_choose_adapter(const struct vkd3d_instance *instance, VkPhysicalDevice wanted)
+unsigned int instance_list_adapters(const struct vkd3d_instance *instance, VkPhysicalDevice adapters[MAX_ADAPTERS])
 {
-    VkPhysicalDevice adapters[MAX_ADAPTERS], best = VK_NULL_HANDLE;
     const struct settings *settings = &instance->settings;
-    uint32_t count = ARRAY_SIZE(adapters);
-    unsigned int best_rank = 0;
+    unsigned int ranks[MAX_ADAPTERS], listed = 0;
+    VkPhysicalDevice all[MAX_ADAPTERS];
+    uint32_t count = ARRAY_SIZE(all);
 
-    if (instance->vk.EnumeratePhysicalDevices(instance->vk_instance, &count, adapters) < 0 || !count)
+    if (instance->vk.EnumeratePhysicalDevices(instance->vk_instance, &count, all) < 0 || !count)
     {
         LOG_ERROR(NO_DRIVER_MESSAGE);
-        return VK_NULL_HANDLE;
+        return 0;
     }
 
     if (settings->device_index >= 0)
     {
         if ((uint32_t)settings->device_index < count)
-            return adapters[settings->device_index];
+        {
+            adapters[0] = all[settings->device_index];
+            return 1;
+        }
         LOG_ERROR("VKD3D_VULKAN_DEVICE is %d, but the last device is %u, so it is passed over.", settings->device_index,
                 count - 1);
     }
@@ -48,24 +49,43 @@ VkPhysicalDevice instance_choose_adapter(const struct vkd3d_instance *instance, 
     for (uint32_t i = 0; i < count; ++i)
     {
         VkPhysicalDeviceProperties properties;
+        unsigned int place;
 
-        instance->vk.GetPhysicalDeviceProperties(adapters[i], &properties);
+        instance->vk.GetPhysicalDeviceProperties(all[i], &properties);
         LOG_TRACE("Vulkan device %u is \"%s\".", i, properties.deviceName);
         if (!strstr(properties.deviceName, settings->device_name))
             continue;
-        if (adapters[i] == wanted)
-            return wanted;
-        if (rank(&properties) > best_rank)
+
+        for (place = listed++; place && ranks[place - 1] < rank(&properties); --place)
         {
-            best = adapters[i];
-            best_rank = rank(&properties);
+            adapters[place] = adapters[place - 1];
+            ranks[place] = ranks[place - 1];
         }
+        adapters[place] = all[i];
+        ranks[place] = rank(&properties);
     }
 
-    /* A host may have its handle from elsewhere than the list. */
-    if (wanted && !*settings->device_name)
-        return wanted;
-    if (!best)
+    if (!listed)
         LOG_ERROR("No Vulkan device has \"%s\", from VKD3D_FILTER_DEVICE_NAME, in its name.", settings->device_name);
-    return best;
+    return listed;
+}
+
+VkPhysicalDevice instance_choose_adapter(const struct vkd3d_instance *instance, VkPhysicalDevice wanted)
+{
+    const struct settings *settings = &instance->settings;
+    VkPhysicalDevice adapters[MAX_ADAPTERS];
+    unsigned int count = instance_list_adapters(instance, adapters);
+
+    if (!count)
+        return VK_NULL_HANDLE;
+
+    /* A host may have its handle from elsewhere than the list. */
+    if (wanted && settings->device_index < 0 && !*settings->device_name)
+        return wanted;
+    for (unsigned int i = 0; i < count; ++i)
+    {
+        if (adapters[i] == wanted)
+            return wanted;
+    }
+    return adapters[0];
 }

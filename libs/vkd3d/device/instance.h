@@ -18,6 +18,9 @@ struct vkd3d_instance
 
     struct settings settings;
     enum vkd3d_api_version api_version;
+    /* Whether a pipeline with a hull shader may name a topology that is no patch list. Current Windows allows it, and
+     * vkd3d doesn't. */
+    bool tessellates_any_topology;
     size_t wchar_size;
     uint64_t host_ticks_per_second;
     PFN_vkd3d_signal_event signal_event;
@@ -27,6 +30,11 @@ struct vkd3d_instance
 
 /* Finds a structure in the "next" chain of one of vkd3d.h's. */
 const void *find_chained_info(const void *info, enum vkd3d_structure_type type);
+
+#define MAX_ADAPTERS 64
+
+/* The devices that the user's settings allow, the most capable first. Logs why, if there is none. */
+unsigned int instance_list_adapters(const struct vkd3d_instance *instance, VkPhysicalDevice adapters[MAX_ADAPTERS]);
 
 /* The device that the user's settings name; or else "wanted", if the host gave one; or else the most capable. Logs
  * why, if it returns none. */

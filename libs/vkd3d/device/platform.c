@@ -29,6 +29,13 @@ void platform_close_vulkan(void *loader)
     dlclose(loader);
 }
 
+HRESULT platform_signal_event(HANDLE event)
+{
+    static const uint64_t one = 1;
+
+    return write((int)(intptr_t)event, &one, sizeof(one)) == sizeof(one) ? S_OK : E_FAIL;
+}
+
 const char *platform_program_name(void)
 {
     return program_invocation_short_name;

@@ -7,6 +7,9 @@
 void *platform_open_vulkan(PFN_vkGetInstanceProcAddr *get_proc_addr);
 void platform_close_vulkan(void *loader);
 
+/* Sets one of the system's events: an eventfd, or Windows's own. */
+HRESULT platform_signal_event(HANDLE event);
+
 /* Without its folder. */
 const char *platform_program_name(void);
 

@@ -1,0 +1,5 @@
+/* As a library of its own, the compiler has its own log level. Inside another, it has that one's. */
+
+#include "vkd3d-common/log.h"
+
+const char *const log_level_variable = "VKD3D_SHADER_DEBUG";
