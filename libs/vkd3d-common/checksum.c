@@ -1,4 +1,4 @@
-/* MD5's rounds (RFC 1321) with a last block of Direct3D's own, which is why no MD5 library can compute it. */
+/* MD5 (RFC 1321), and DXBC's checksum: its rounds with a last block of Direct3D's own, which no MD5 library has. */
 #include "vkd3d-common/checksum.h"
 
 #define BLOCK_SIZE 64
@@ -14,6 +14,8 @@ static const uint32_t sines[64] = {0xd76aa478, 0xe8c7b756, 0x242070db, 0xc1bdcee
 static const uint8_t rotations[4][4] = {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}};
 /* Step i of a round reads word (first + i * stride) mod 16. */
 static const uint8_t first_words[4] = {0, 1, 5, 0}, word_strides[4] = {1, 5, 3, 7};
+
+static const uint32_t first_state[4] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
 
 static void add_block(uint32_t state[4], const uint8_t *block)
 {
@@ -39,16 +41,34 @@ static void add_block(uint32_t state[4], const uint8_t *block)
     state[3] += d;
 }
 
+/* Adds the whole blocks, and returns where the rest starts. */
+static const uint8_t *begin(uint32_t state[4], const uint8_t *data, size_t size)
+{
+    memcpy(state, first_state, sizeof(first_state));
+    for (; size >= BLOCK_SIZE; size -= BLOCK_SIZE, data += BLOCK_SIZE)
+        add_block(state, data);
+    return data;
+}
+
+void md5_digest(const void *data, size_t size, uint32_t digest[4])
+{
+    size_t left = size % BLOCK_SIZE, tail_size = left < BLOCK_SIZE - 8 ? BLOCK_SIZE : 2 * BLOCK_SIZE;
+    uint8_t tail[2 * BLOCK_SIZE] = {0};
+    uint64_t bits = (uint64_t)size * 8;
+
+    memcpy(tail, begin(digest, data, size), left);
+    tail[left] = 0x80;
+    memcpy(tail + tail_size - sizeof(bits), &bits, sizeof(bits));
+    for (size_t offset = 0; offset < tail_size; offset += BLOCK_SIZE)
+        add_block(digest, tail + offset);
+}
+
 void dxbc_checksum(const void *container, size_t size, uint32_t checksum[4])
 {
-    const uint8_t *data = (const uint8_t *)container + DXBC_CHECKED_OFFSET;
-    uint32_t state[4] = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
-    size_t left = size - DXBC_CHECKED_OFFSET;
-    uint32_t bits = left * 8, trailer = bits >> 2 | 1;
+    uint32_t state[4], bits = (size - DXBC_CHECKED_OFFSET) * 8, trailer = bits >> 2 | 1;
+    const uint8_t *data = begin(state, (const uint8_t *)container + DXBC_CHECKED_OFFSET, size - DXBC_CHECKED_OFFSET);
+    size_t left = (size - DXBC_CHECKED_OFFSET) % BLOCK_SIZE;
     uint8_t tail[2 * BLOCK_SIZE] = {0}, *last, *rest;
-
-    for (; left >= BLOCK_SIZE; left -= BLOCK_SIZE, data += BLOCK_SIZE)
-        add_block(state, data);
 
     /* The last block opens with the length and ends with a trailer. The remaining bytes go between the two if they
      * fit, and otherwise in a block before. */

@@ -9,3 +9,6 @@
 
 /* Takes the whole container, of at least DXBC_CHECKED_OFFSET bytes. */
 void dxbc_checksum(const void *container, size_t size, uint32_t checksum[4]);
+
+/* Plain MD5, which names a DXIL program in its HASH section. */
+void md5_digest(const void *data, size_t size, uint32_t digest[4]);
