@@ -21,6 +21,8 @@ runtime_sources += \
 	libs/vkd3d/command/kernel.h \
 	libs/vkd3d/command/list.c \
 	libs/vkd3d/command/list.h \
+	libs/vkd3d/command/marker.c \
+	libs/vkd3d/command/marker.h \
 	libs/vkd3d/command/methods.c \
 	libs/vkd3d/command/multisample_copy.c \
 	libs/vkd3d/command/predication.c \

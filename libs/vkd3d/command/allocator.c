@@ -139,6 +139,7 @@ static HRESULT STDMETHODCALLTYPE Reset(ID3D12CommandAllocator *iface)
     if (!allocator->vk_pool)
         return S_OK;
 
+    timed_spans_report(allocator);
     allocator->used_buffer_count = 0;
     allocator->current_chunk = 0;
     allocator->used_scratch = 0;
@@ -154,6 +155,7 @@ static void command_allocator_destroy(struct object *object)
     struct command_allocator *allocator = (struct command_allocator *)object;
     struct device *device = object->device;
 
+    timed_spans_free(allocator);
     device->vk.DestroyCommandPool(device->vk_device, allocator->vk_pool, NULL);
     if (allocator->storage)
         binding_storage_destroy(allocator->storage);
@@ -172,6 +174,13 @@ static void command_allocator_destroy(struct object *object)
     HEAP_VECTOR_FREE(&allocator->images);
 }
 
+static void command_allocator_set_name(struct object *object, const char *name)
+{
+    struct command_allocator *allocator = (struct command_allocator *)object;
+
+    device_set_vk_name(object->device, VK_OBJECT_TYPE_COMMAND_POOL, (uint64_t)allocator->vk_pool, name);
+}
+
 static const ID3D12CommandAllocatorVtbl command_allocator_vtbl = {DEVICE_CHILD_METHODS, .Reset = Reset};
 
 static const struct object_class command_allocator_class = {
@@ -179,6 +188,7 @@ static const struct object_class command_allocator_class = {
         .vtbl = &command_allocator_vtbl,
         .iids = PAGEABLE_IIDS(&IID_ID3D12CommandAllocator),
         .destroy = command_allocator_destroy,
+        .set_name = command_allocator_set_name,
 };
 
 static HRESULT command_allocator_init(struct command_allocator *allocator)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binding/storage.h"
+#include "command/marker.h"
 #include "command/query.h"
 #include "memory/memory.h"
 #include "vkd3d-common/vector.h"
@@ -34,6 +35,7 @@ struct command_allocator
     } queries[QUERY_KIND_COUNT];
 
     VECTOR(struct resource *) images;
+    struct timed_spans spans;
 };
 
 static inline struct command_allocator *command_allocator_from(ID3D12CommandAllocator *iface)

@@ -49,6 +49,7 @@ static HRESULT begin_recording(struct command_list *list, struct pipeline_state 
     queries_reset(&list->queries);
     init_state(list, pipeline);
     list->mode = LIST_RECORDING;
+    markers_begin_list(list);
     return S_OK;
 }
 
@@ -100,6 +101,7 @@ static void end_recording(struct command_list *list)
     for (enum write_kind kind = 0; kind < WRITE_KIND_COUNT; ++kind)
         barrier_settle_writes(list, kind);
     barrier_flush(list);
+    markers_end_list(list);
 
     if (command_list_check(list,
                 device_check(list->object.device, list->vk->EndCommandBuffer(list->vk_buffer), "vkEndCommandBuffer")))
@@ -194,6 +196,7 @@ static void command_list_destroy(struct object *object)
         release_allocator(list);
     queries_free(&list->queries);
     bundle_free(&list->bundle);
+    markers_free(&list->markers);
     HEAP_VECTOR_FREE(&list->render_pass.resolves);
     HEAP_VECTOR_FREE(&list->first_uses);
 }
@@ -205,6 +208,7 @@ static const struct object_class command_list_class = {
                 &IID_ID3D12GraphicsCommandList4, &IID_ID3D12GraphicsCommandList3, &IID_ID3D12GraphicsCommandList2,
                 &IID_ID3D12GraphicsCommandList1, &IID_ID3D12GraphicsCommandList, &IID_ID3D12CommandList),
         .destroy = command_list_destroy,
+        .set_name = command_list_set_name,
 };
 
 static HRESULT create_list(

@@ -68,6 +68,7 @@ struct command_list
     struct write_tracker writes[WRITE_KIND_COUNT];
     struct render_pass render_pass;
     struct bundle bundle;
+    struct list_markers markers;
 
     VECTOR(struct resource *) first_uses;
     struct list_work work;

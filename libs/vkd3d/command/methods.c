@@ -339,14 +339,19 @@ static void STDMETHODCALLTYPE EndRenderPass(d3d12_list_iface *iface)
         command_list_end_render_pass(command_list_from(iface));
 }
 
-/* Markers and events are for capture tools, and change no result. */
-static void STDMETHODCALLTYPE SetMarker(
-        d3d12_list_iface *iface UNUSED, UINT metadata UNUSED, const void *data UNUSED, UINT size UNUSED)
+static void STDMETHODCALLTYPE SetMarker(d3d12_list_iface *iface, UINT metadata, const void *data, UINT size)
 {
+    command_list_add_label(command_list_from(iface), LABEL_MARKER, metadata, data, size);
 }
 
-static void STDMETHODCALLTYPE EndEvent(d3d12_list_iface *iface UNUSED)
+static void STDMETHODCALLTYPE BeginEvent(d3d12_list_iface *iface, UINT metadata, const void *data, UINT size)
 {
+    command_list_add_label(command_list_from(iface), LABEL_BEGIN, metadata, data, size);
+}
+
+static void STDMETHODCALLTYPE EndEvent(d3d12_list_iface *iface)
+{
+    command_list_add_label(command_list_from(iface), LABEL_END, 0, NULL, 0);
 }
 
 /* Each of the next five may still be called with its default. */
@@ -463,7 +468,7 @@ const ID3D12GraphicsCommandList6Vtbl command_list_vtbl = {
         .ResolveQueryData = ResolveQueryData,
         .SetPredication = SetPredication,
         .SetMarker = SetMarker,
-        .BeginEvent = SetMarker,
+        .BeginEvent = BeginEvent,
         .EndEvent = EndEvent,
         .ExecuteIndirect = ExecuteIndirect,
         .AtomicCopyBufferUINT = AtomicCopyBufferUINT,

@@ -12,6 +12,7 @@
 #include "queue/queue.h"
 #include "queue/scheduler.h"
 #include "resource/view.h"
+#include "trace/trace.h"
 
 /* Each may use those before it. Destroying one is safe even if it was not made. */
 static const struct
@@ -19,6 +20,7 @@ static const struct
     HRESULT (*create)(struct device *device);
     void (*destroy)(struct device *device);
 } parts[] = {
+        {trace_create, trace_destroy},
         {allocator_create, allocator_destroy},
         {timelines_create, timelines_destroy},
         {initialiser_create, initialiser_destroy},

@@ -34,6 +34,7 @@ struct device
     struct timelines *timelines;
     struct scheduler *scheduler;
     struct initialiser *initialiser;
+    struct trace *trace;
 
     struct vkd3d_instance *instance;
     VkPhysicalDevice vk_physical_device;

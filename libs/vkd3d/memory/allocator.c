@@ -3,6 +3,7 @@
 
 #include "memory/allocator.h"
 #include "device/device.h"
+#include "trace/trace.h"
 #include "vkd3d-common/log.h"
 #include "vkd3d-common/thread.h"
 
@@ -213,6 +214,7 @@ static HRESULT block_init(
 static HRESULT block_create(struct device *device, const struct memory_request *request, uint32_t type,
         VkDeviceSize size, struct memory_block **out)
 {
+    uint64_t start = trace_begin(device);
     struct memory_block *block;
     HRESULT hr;
 
@@ -225,6 +227,7 @@ static HRESULT block_create(struct device *device, const struct memory_request *
         *out = block;
     else
         block_destroy(device, block);
+    trace_end(device, start, "Allocate memory");
     return hr;
 }
 

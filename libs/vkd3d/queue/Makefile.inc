@@ -8,3 +8,5 @@ runtime_sources += \
 	libs/vkd3d/queue/scheduler.h \
 	libs/vkd3d/queue/timeline.c \
 	libs/vkd3d/queue/timeline.h
+
+include libs/vkd3d/trace/Makefile.inc

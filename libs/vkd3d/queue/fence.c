@@ -3,6 +3,7 @@
 #include "queue/queue.h"
 #include "com/invalid.h"
 #include "queue/scheduler.h"
+#include "trace/trace.h"
 
 HRESULT fence_signal(ID3D12Fence *iface, uint64_t value)
 {
@@ -32,8 +33,13 @@ static UINT64 STDMETHODCALLTYPE GetCompletedValue(ID3D12Fence1 *iface)
 static HRESULT STDMETHODCALLTYPE SetEventOnCompletion(ID3D12Fence1 *iface, UINT64 value, HANDLE event)
 {
     ID3D12Fence *fence = (ID3D12Fence *)iface;
+    struct device *device = fence_from(fence)->object.device;
+    uint64_t start = trace_begin(device);
+    HRESULT hr = scheduler_wait_on_cpu(device, &fence, &value, 1, 1, event);
 
-    return scheduler_wait_on_cpu(fence_from(fence)->object.device, &fence, &value, 1, 1, event);
+    if (!event)
+        trace_end(device, start, "Wait for a fence");
+    return hr;
 }
 
 static HRESULT STDMETHODCALLTYPE Signal(ID3D12Fence1 *iface, UINT64 value)

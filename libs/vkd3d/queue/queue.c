@@ -9,6 +9,8 @@
 #include "queue/scheduler.h"
 #include "resource/resource.h"
 #include "resource/tiles.h"
+#include "trace/label.h"
+#include "trace/trace.h"
 
 enum operation_type
 {
@@ -17,6 +19,7 @@ enum operation_type
     OPERATION_SIGNAL_ON_CPU,
     OPERATION_WAIT,
     OPERATION_MAP_TILES,
+    OPERATION_LABEL,
 };
 
 struct first_use
@@ -32,6 +35,8 @@ struct operation
     struct fence *fence; /* Held. */
     uint64_t value;
     struct tile_update *tiles;
+    enum label_kind label_kind;
+    char *label;
     /* The program may reset its lists as soon as it has passed them, so nothing here points into one. */
     VECTOR(struct first_use) first_uses; /* In the order of the buffers. */
     unsigned int buffer_count;
@@ -53,6 +58,7 @@ struct queue
     bool needs_submission;
     uint64_t last_value;
     uint64_t initialised_value; /* How much of the initialiser's work the queue has waited for. */
+    unsigned int open_event_count;
 };
 
 static struct queue *queue_from(ID3D12CommandQueue *iface)
@@ -77,6 +83,7 @@ static void operations_free(struct operation *operation)
         if (operation->fence)
             object_drop(&operation->fence->object);
         tile_update_free(operation->tiles);
+        free(operation->label);
         HEAP_VECTOR_FREE(&operation->first_uses);
         free(operation);
     }
@@ -169,6 +176,27 @@ static HRESULT run_map_tiles(struct queue *queue, const struct operation *operat
     return hr;
 }
 
+static void run_label(struct queue *queue, const struct operation *operation)
+{
+    const VkDebugUtilsLabelEXT label = label_for_vulkan(operation->label);
+    const struct vulkan_functions *vk = &queue->object.device->vk;
+
+    if (operation->label_kind == LABEL_MARKER)
+    {
+        vk->QueueInsertDebugUtilsLabelEXT(queue->timeline->vk_queue, &label);
+    }
+    else if (operation->label_kind == LABEL_BEGIN)
+    {
+        vk->QueueBeginDebugUtilsLabelEXT(queue->timeline->vk_queue, &label);
+        ++queue->open_event_count;
+    }
+    else if (queue->open_event_count)
+    {
+        vk->QueueEndDebugUtilsLabelEXT(queue->timeline->vk_queue);
+        --queue->open_event_count;
+    }
+}
+
 static HRESULT run(struct queue *queue, const struct operation *operation)
 {
     switch (operation->type)
@@ -184,6 +212,9 @@ static HRESULT run(struct queue *queue, const struct operation *operation)
             return run_wait(queue, operation);
         case OPERATION_MAP_TILES:
             return run_map_tiles(queue, operation);
+        case OPERATION_LABEL:
+            run_label(queue, operation);
+            return S_OK;
     }
     return E_FAIL;
 }
@@ -294,6 +325,7 @@ static void STDMETHODCALLTYPE ExecuteCommandLists(
         ID3D12CommandQueue *iface, UINT count, ID3D12CommandList *const *lists)
 {
     struct queue *queue = queue_from(iface);
+    uint64_t start = trace_begin(queue->object.device);
     struct operation *operation = operation_create(OPERATION_EXECUTE, count);
     HRESULT hr = operation ? S_OK : E_OUTOFMEMORY;
 
@@ -303,6 +335,7 @@ static void STDMETHODCALLTYPE ExecuteCommandLists(
     if (SUCCEEDED(hr))
     {
         enqueue(queue, operation);
+        trace_end(queue->object.device, start, "Execute lists");
         return;
     }
 
@@ -374,14 +407,34 @@ static void STDMETHODCALLTYPE CopyTileMappings(ID3D12CommandQueue *iface, ID3D12
     enqueue_tiles(queue_from(iface), hr, tiles);
 }
 
-/* Markers and events are notes for PIX, which mean nothing without it. */
-static void STDMETHODCALLTYPE SetMarker(
-        UNUSED ID3D12CommandQueue *iface, UNUSED UINT metadata, UNUSED const void *data, UNUSED UINT size)
+/* A label changes no result, so one that there is no memory for is passed over. */
+static void enqueue_label(struct queue *queue, enum label_kind kind, UINT metadata, const void *data, UINT size)
 {
+    const struct device *device = queue->object.device;
+    struct operation *operation;
+
+    if (!device->instance->has_debug_utils || !(operation = operation_create(OPERATION_LABEL, 0)))
+        return;
+    operation->label_kind = kind;
+    if (kind == LABEL_END || (operation->label = label_read(device, metadata, data, size)))
+        enqueue(queue, operation);
+    else
+        operations_free(operation);
 }
 
-static void STDMETHODCALLTYPE EndEvent(UNUSED ID3D12CommandQueue *iface)
+static void STDMETHODCALLTYPE SetMarker(ID3D12CommandQueue *iface, UINT metadata, const void *data, UINT size)
 {
+    enqueue_label(queue_from(iface), LABEL_MARKER, metadata, data, size);
+}
+
+static void STDMETHODCALLTYPE BeginEvent(ID3D12CommandQueue *iface, UINT metadata, const void *data, UINT size)
+{
+    enqueue_label(queue_from(iface), LABEL_BEGIN, metadata, data, size);
+}
+
+static void STDMETHODCALLTYPE EndEvent(ID3D12CommandQueue *iface)
+{
+    enqueue_label(queue_from(iface), LABEL_END, 0, NULL, 0);
 }
 
 static HRESULT STDMETHODCALLTYPE GetTimestampFrequency(ID3D12CommandQueue *iface, UINT64 *frequency)
@@ -435,13 +488,23 @@ static void queue_destroy(struct object *object)
     sync_point_wait((struct sync_point){queue->timeline, queue->last_value});
 }
 
+/* Queues that share a Vulkan queue share its name. */
+static void queue_set_name(struct object *object, const char *name)
+{
+    struct timeline *timeline = ((struct queue *)object)->timeline;
+
+    mutex_lock(&timeline->lock);
+    device_set_vk_name(object->device, VK_OBJECT_TYPE_QUEUE, (uintptr_t)timeline->vk_queue, name);
+    mutex_unlock(&timeline->lock);
+}
+
 static const ID3D12CommandQueueVtbl queue_vtbl = {
         DEVICE_CHILD_METHODS,
         .UpdateTileMappings = UpdateTileMappings,
         .CopyTileMappings = CopyTileMappings,
         .ExecuteCommandLists = ExecuteCommandLists,
         .SetMarker = SetMarker,
-        .BeginEvent = SetMarker,
+        .BeginEvent = BeginEvent,
         .EndEvent = EndEvent,
         .Signal = Signal,
         .Wait = Wait,
@@ -455,6 +518,7 @@ static const struct object_class queue_class = {
         .vtbl = &queue_vtbl,
         .iids = PAGEABLE_IIDS(&IID_ID3D12CommandQueue),
         .destroy = queue_destroy,
+        .set_name = queue_set_name,
         .frees_private_data_early = true,
 };
 

@@ -8,6 +8,7 @@
 #include "resource/description.h"
 #include "resource/image.h"
 #include "resource/tiles.h"
+#include "trace/trace.h"
 
 #include <inttypes.h>
 
@@ -158,6 +159,7 @@ static struct resource *resource_allocate(struct device *device, enum resource_k
 HRESULT resource_create_committed(struct device *device, const D3D12_HEAP_PROPERTIES *heap_properties,
         D3D12_HEAP_FLAGS heap_flags, const struct resource_arguments *arguments, REFIID iid, void **out)
 {
+    uint64_t start = trace_begin(device);
     struct resource *resource;
     HRESULT hr = E_INVALIDARG;
 
@@ -168,6 +170,7 @@ HRESULT resource_create_committed(struct device *device, const D3D12_HEAP_PROPER
     if (heap_properties_read(device, heap_properties, &resource->heap_properties)
             && SUCCEEDED(hr = resource_init(resource, arguments)) && out)
         hr = resource_is_buffer(resource) ? commit_buffer(resource) : commit_texture(resource);
+    trace_end(device, start, "Create a committed resource");
     return object_return(&resource->object, hr, iid, out);
 }
 
