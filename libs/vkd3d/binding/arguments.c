@@ -41,30 +41,21 @@ void binding_state_set_heaps(struct binding_state *state, UINT count, ID3D12Desc
     }
 }
 
-HRESULT binding_state_flush(struct binding_state *state, VkPipelineBindPoint point, const struct binding_layout *layout)
+/* Leaves dirty the words that are to be pushed. */
+HRESULT binding_state_bind(struct binding_state *state, VkPipelineBindPoint point, const struct binding_layout *layout)
 {
     struct root_arguments *arguments = &state->arguments[point];
     bool rebind = arguments->flushed_layout != layout;
-    uint64_t push = layout->pushed_words;
     HRESULT hr;
 
-    if (!rebind && state->pushed == arguments)
-        push &= arguments->dirty_words;
-    if (rebind || (arguments->dirty_words & layout->bound_words))
-    {
-        if (FAILED(hr = state->device->binding->model->flush(state, point, layout, rebind)))
-            return hr;
-    }
-    if (push)
-    {
-        uint32_t first = lowest_bit(push), count = highest_bit(push) + 1 - first;
+    if ((rebind || (arguments->dirty_words & layout->bound_words))
+            && FAILED(hr = state->device->binding->model->flush(state, point, layout, rebind)))
+        return hr;
 
-        state->device->vk.CmdPushConstants(state->vk_buffer, layout->vk_layout, VK_SHADER_STAGE_ALL,
-                first * sizeof(uint32_t), count * sizeof(uint32_t), &arguments->words[first]);
-        state->pushed = arguments;
-    }
+    if (rebind || state->pushed != arguments)
+        arguments->dirty_words = UINT64_MAX;
     arguments->flushed_layout = layout;
-    arguments->dirty_words = 0;
+    state->pushed = arguments;
     return S_OK;
 }
 
@@ -80,43 +71,20 @@ void root_arguments_set_signature(struct root_arguments *arguments, const struct
     arguments->dirty_words |= root_word_mask(0, signature->word_count);
 }
 
-static const struct root_parameter *find_parameter(
-        const struct root_arguments *arguments, UINT index, D3D12_ROOT_PARAMETER_TYPE type)
+bool SLOW_PATH root_arguments_refuse(const struct root_arguments *arguments, UINT index, D3D12_ROOT_PARAMETER_TYPE type)
 {
-    const struct root_signature *signature = arguments->signature;
+    const struct root_parameter *parameter = root_arguments_find(arguments, index, type);
 
-    if (LIKELY(signature && index < signature->parameter_count && signature->parameters[index].type == type))
-        return &signature->parameters[index];
-    LOG_WARNING("The bound root signature has no parameter %u of type %u.", index, type);
-    return NULL;
-}
-
-static inline void store_words(struct root_arguments *arguments, uint32_t first, uint32_t count, const void *values)
-{
-    memcpy(&arguments->words[first], values, count * sizeof(uint32_t));
-    arguments->dirty_words |= root_word_mask(first, count);
-}
-
-bool root_arguments_set_constants(
-        struct root_arguments *arguments, UINT index, UINT first, UINT count, const void *values)
-{
-    const struct root_parameter *parameter =
-            find_parameter(arguments, index, D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS);
-
-    if (!parameter)
-        return false;
-    if (UNLIKELY((uint64_t)first + count > parameter->word_count))
-    {
-        LOG_WARNING("Root parameter %u has %u constants, not %u from %u.", index, parameter->word_count, count, first);
-        return false;
-    }
-    if (count)
-        store_words(arguments, parameter->first_word + first, count, values);
-    return true;
+    if (parameter)
+        LOG_WARNING("Root parameter %u has %u constants, too few for those set.", index, parameter->word_count);
+    else
+        LOG_WARNING("The bound root signature has no parameter %u of type %u.", index, type);
+    return false;
 }
 
 /* A table must lie in the heap that is set. Programs break that rule, and on Windows the table then still works. */
-static uint32_t follow_stray_table(struct root_arguments *arguments, bool holds_samplers, uint64_t handle)
+uint32_t SLOW_PATH root_arguments_follow_stray_table(
+        struct root_arguments *arguments, bool holds_samplers, uint64_t handle)
 {
     const struct descriptor_block *block = descriptor_block_from_handle(handle);
 
@@ -127,28 +95,4 @@ static uint32_t follow_stray_table(struct root_arguments *arguments, bool holds_
         return 0;
     use_heap(arguments, block);
     return descriptor_index_from_handle(handle);
-}
-
-bool root_arguments_set_table(struct root_arguments *arguments, UINT index, D3D12_GPU_DESCRIPTOR_HANDLE handle)
-{
-    const struct root_parameter *parameter =
-            find_parameter(arguments, index, D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE);
-    uint32_t first_descriptor = descriptor_index_from_handle(handle.ptr);
-
-    if (!parameter)
-        return false;
-    if (UNLIKELY(descriptor_block_from_handle(handle.ptr) != arguments->heaps[parameter->holds_samplers]))
-        first_descriptor = follow_stray_table(arguments, parameter->holds_samplers, handle.ptr);
-    store_words(arguments, parameter->first_word, 1, &first_descriptor);
-    return true;
-}
-
-bool root_arguments_set_address(
-        struct root_arguments *arguments, UINT index, D3D12_ROOT_PARAMETER_TYPE type, D3D12_GPU_VIRTUAL_ADDRESS address)
-{
-    const struct root_parameter *parameter = find_parameter(arguments, index, type);
-
-    if (parameter)
-        store_words(arguments, parameter->first_word, 2, &address);
-    return parameter;
 }

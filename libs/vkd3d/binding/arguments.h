@@ -2,11 +2,13 @@
  * model turns what changed into Vulkan commands before a draw or dispatch. */
 #pragma once
 
-#include "binding/root_signature.h"
+#include "binding/heap.h"
+#include "binding/layout.h"
 #include "binding/storage.h"
 
-struct binding_layout;
-struct descriptor_block;
+/* For what a hot method calls only rarely. A method in Microsoft's calling convention that may call a function in the
+ * platform's must save ten vector registers every time. */
+#define SLOW_PATH __attribute__((cold, noinline)) STDMETHODCALLTYPE
 
 enum
 {
@@ -46,16 +48,101 @@ void binding_state_invalidate(struct binding_state *state);
 
 void binding_state_set_heaps(struct binding_state *state, UINT count, ID3D12DescriptorHeap *const *heaps);
 
-/* Binds what a pipeline with this layout reads. Call it before every draw and dispatch; it may be in a render pass. */
-HRESULT binding_state_flush(
-        struct binding_state *state, VkPipelineBindPoint point, const struct binding_layout *layout);
-
 /* The signature may be NULL. */
 void root_arguments_set_signature(struct root_arguments *arguments, const struct root_signature *signature);
 
-/* These return false, and log why, if the root signature has no such parameter. */
-bool root_arguments_set_constants(
-        struct root_arguments *arguments, UINT index, UINT first, UINT count, const void *values);
-bool root_arguments_set_table(struct root_arguments *arguments, UINT index, D3D12_GPU_DESCRIPTOR_HANDLE handle);
-bool root_arguments_set_address(struct root_arguments *arguments, UINT index, D3D12_ROOT_PARAMETER_TYPE type,
-        D3D12_GPU_VIRTUAL_ADDRESS address);
+/* The rare parts of what follows. */
+HRESULT binding_state_bind(struct binding_state *state, VkPipelineBindPoint point, const struct binding_layout *layout);
+bool SLOW_PATH root_arguments_refuse(
+        const struct root_arguments *arguments, UINT index, D3D12_ROOT_PARAMETER_TYPE type);
+uint32_t SLOW_PATH root_arguments_follow_stray_table(
+        struct root_arguments *arguments, bool holds_samplers, uint64_t handle);
+
+/* Binds what a pipeline with this layout reads. Call it before every draw and dispatch; it may be in a render pass. */
+static inline HRESULT binding_state_flush(
+        struct binding_state *state, VkPipelineBindPoint point, const struct binding_layout *layout)
+{
+    struct root_arguments *arguments = &state->arguments[point];
+    uint64_t push;
+    HRESULT hr;
+
+    if (UNLIKELY(arguments->flushed_layout != layout || state->pushed != arguments
+                || (arguments->dirty_words & layout->bound_words))
+            && FAILED(hr = binding_state_bind(state, point, layout)))
+        return hr;
+
+    push = arguments->dirty_words & layout->pushed_words;
+    arguments->dirty_words = 0;
+    if (push)
+    {
+        uint32_t first = lowest_bit(push), count = highest_bit(push) + 1 - first;
+
+        state->device->vk.CmdPushConstants(state->vk_buffer, layout->vk_layout, VK_SHADER_STAGE_ALL,
+                first * sizeof(uint32_t), count * sizeof(uint32_t), &arguments->words[first]);
+    }
+    return S_OK;
+}
+
+static inline const struct root_parameter *root_arguments_find(
+        const struct root_arguments *arguments, UINT index, D3D12_ROOT_PARAMETER_TYPE type)
+{
+    const struct root_signature *signature = arguments->signature;
+
+    if (LIKELY(signature && index < signature->parameter_count && signature->parameters[index].type == type))
+        return &signature->parameters[index];
+    return NULL;
+}
+
+/* Takes at least one word. There are too few for a call to memcpy() to pay. */
+static inline void root_arguments_store(
+        struct root_arguments *arguments, size_t first, size_t count, const void *values)
+{
+    uint32_t *words = &arguments->words[first];
+    size_t i = 0;
+
+    arguments->dirty_words |= UINT64_MAX >> (64 - count) << first;
+    for (; i + 4 <= count; i += 4)
+        memcpy(&words[i], (const uint32_t *)values + i, 4 * sizeof(*words));
+    for (; i < count; ++i)
+        words[i] = read_u32((const uint32_t *)values + i);
+}
+
+/* These three return false, and log why, if the root signature has no such parameter. */
+static inline bool root_arguments_set_constants(
+        struct root_arguments *arguments, UINT index, UINT first, UINT count, const void *values)
+{
+    const D3D12_ROOT_PARAMETER_TYPE type = D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS;
+    const struct root_parameter *parameter = root_arguments_find(arguments, index, type);
+
+    if (UNLIKELY(!parameter || (uint64_t)first + count > parameter->word_count))
+        return root_arguments_refuse(arguments, index, type);
+    if (count)
+        root_arguments_store(arguments, parameter->first_word + first, count, values);
+    return true;
+}
+
+static inline bool root_arguments_set_table(
+        struct root_arguments *arguments, UINT index, D3D12_GPU_DESCRIPTOR_HANDLE handle)
+{
+    const D3D12_ROOT_PARAMETER_TYPE type = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE;
+    const struct root_parameter *parameter = root_arguments_find(arguments, index, type);
+    uint32_t first_descriptor = descriptor_index_from_handle(handle.ptr);
+
+    if (UNLIKELY(!parameter))
+        return root_arguments_refuse(arguments, index, type);
+    if (UNLIKELY(descriptor_block_from_handle(handle.ptr) != arguments->heaps[parameter->holds_samplers]))
+        first_descriptor = root_arguments_follow_stray_table(arguments, parameter->holds_samplers, handle.ptr);
+    root_arguments_store(arguments, parameter->first_word, 1, &first_descriptor);
+    return true;
+}
+
+static inline bool root_arguments_set_address(
+        struct root_arguments *arguments, UINT index, D3D12_ROOT_PARAMETER_TYPE type, D3D12_GPU_VIRTUAL_ADDRESS address)
+{
+    const struct root_parameter *parameter = root_arguments_find(arguments, index, type);
+
+    if (UNLIKELY(!parameter))
+        return root_arguments_refuse(arguments, index, type);
+    root_arguments_store(arguments, parameter->first_word, 2, &address);
+    return true;
+}

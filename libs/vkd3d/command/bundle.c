@@ -14,7 +14,7 @@ void bundle_begin(struct command_list *list, struct pipeline_state *pipeline)
         bundle_add(list, (struct bundle_command){BUNDLE_PIPELINE, .pipeline = pipeline});
 }
 
-void bundle_add(struct command_list *list, struct bundle_command command)
+void SLOW_PATH bundle_add(struct command_list *list, struct bundle_command command)
 {
     struct bundle *bundle = &list->bundle;
 

@@ -1,11 +1,11 @@
 /* Bundles. A bundle stores its commands, and a direct list replays them as if the program had made the calls on it. */
 #pragma once
 
+#include "binding/arguments.h"
 #include "command/indirect.h"
 #include "vkd3d-common/vector.h"
 
 struct pipeline_state;
-struct root_signature;
 
 /* The commands that a bundle may hold. */
 enum bundle_op
@@ -66,7 +66,7 @@ struct bundle
 
 void bundle_begin(struct command_list *list, struct pipeline_state *pipeline);
 /* Stores the command if the list is an open bundle, and otherwise logs that it is closed. */
-void bundle_add(struct command_list *list, struct bundle_command command);
+void SLOW_PATH bundle_add(struct command_list *list, struct bundle_command command);
 void bundle_free(struct bundle *bundle);
 
 void command_list_execute_bundle(struct command_list *list, const struct command_list *bundle);

@@ -27,7 +27,8 @@ static struct timed_span *take_span(struct command_allocator *allocator)
     if (spans->used_count == spans->all.count)
     {
         if (!HEAP_VECTOR_RESERVE(&spans->all, spans->used_count + 1)
-                || FAILED(DEVICE_CALL(device, CreateQueryPool, &info, NULL, &spans->all.items[spans->used_count].vk_pool)))
+                || FAILED(DEVICE_CALL(
+                        device, CreateQueryPool, &info, NULL, &spans->all.items[spans->used_count].vk_pool)))
             return NULL;
         ++spans->all.count;
     }
@@ -76,7 +77,8 @@ static bool calibrate(struct device *device, struct calibration *calibration)
     return SUCCEEDED(hr);
 }
 
-static void report_span(const struct command_allocator *allocator, const struct timed_span *span, struct calibration now)
+static void report_span(
+        const struct command_allocator *allocator, const struct timed_span *span, struct calibration now)
 {
     const struct device *device = allocator->object.device;
     uint64_t mask = UINT64_MAX >> (64 - device_queue_family(device, allocator->type)->timestamp_bits);

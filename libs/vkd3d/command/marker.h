@@ -14,7 +14,8 @@ struct timed_span
     VkQueryPool vk_pool; /* Of two timestamps. */
 };
 
-/* An allocator keeps the spans of its lists, and writes them to the trace when it is reset: the GPU has done by then. */
+/* An allocator keeps the spans of its lists, and writes them to the trace when it is reset: the GPU has done by then.
+ */
 struct timed_spans
 {
     VECTOR(struct timed_span) all;

@@ -5,8 +5,6 @@
 #include "command/copy.h"
 #include "command/draw.h"
 
-#define ALWAYS_INLINE static inline __attribute__((always_inline))
-
 /* Returns false if the root signature has no such parameter. */
 ALWAYS_INLINE bool set_root_argument(struct root_arguments *arguments, struct bundle_command command)
 {

@@ -6,7 +6,8 @@
 #include "vkd3d-common/base.h"
 #include "vkd3d-common/thread.h"
 
-/* Leaves device->trace NULL unless there is a trace to write. A file that can't be written is logged, and no failure. */
+/* Leaves device->trace NULL unless there is a trace to write. A file that can't be written is logged, and no failure.
+ */
 HRESULT trace_create(struct device *device);
 void trace_destroy(struct device *device);
 

@@ -6,6 +6,7 @@ tests_runtime_command_command_SOURCES = \
 	tests/runtime/command/copies.c \
 	tests/runtime/command/draws.c \
 	tests/runtime/command/lists.c \
+	tests/runtime/command/markers.c \
 	tests/runtime/command/predication.c \
 	tests/runtime/command/queries.c
 tests_runtime_command_command_LDADD = $(runtime_test_libraries)
