@@ -1,8 +1,8 @@
 ACLOCAL_AMFLAGS = -I m4
 
 AM_CPPFLAGS = -I$(builddir)/include -I$(srcdir)/include -I$(srcdir)/libs -I$(srcdir)/libs/vkd3d-shader \
-	-I$(srcdir)/libs/vkd3d -I$(srcdir)/tests -include config.h $(SPIRV_TOOLS_CFLAGS)
-AM_CFLAGS = -std=gnu11 -fno-semantic-interposition $(WARNING_CFLAGS)
+	-I$(srcdir)/libs/vkd3d -I$(srcdir)/tests -include config.h $(SPIRV_TOOLS_CFLAGS) $(PLATFORM_CPPFLAGS)
+AM_CFLAGS = -std=gnu11 -fno-semantic-interposition $(PLATFORM_CFLAGS) $(WARNING_CFLAGS)
 
 # Each folder's Makefile.inc adds to these.
 BUILT_SOURCES =
@@ -29,7 +29,7 @@ vulkan_test_programs =
 
 check_PROGRAMS = $(test_programs) $(vulkan_test_programs)
 
-.PHONY: generated
+.PHONY: check-vulkan generated
 generated: config.h $(BUILT_SOURCES)
 
 include include/Makefile.inc
@@ -58,6 +58,10 @@ include libs/vkd3d/resource/Makefile.inc
 include libs/vkd3d-d3d12/Makefile.inc
 include libs/vkd3d-dxgi/Makefile.inc
 include libs/vkd3d-utils/Makefile.inc
+include libs/windows/Makefile.inc
+
+# The tools, and what measures and tests the libraries' insides, are for POSIX systems.
+if !WINDOWS
 include programs/Makefile.inc
 include demos/Makefile.inc
 include benchmarks/Makefile.inc
@@ -75,5 +79,8 @@ include tests/shader/runner/Makefile.inc
 include tests/shader/spirv/Makefile.inc
 include tests/shader/tpf/Makefile.inc
 include tests/shader/tpf_writer/Makefile.inc
-include tests/support/Makefile.inc
 include tests/utils/Makefile.inc
+endif
+
+include tests/support/Makefile.inc
+include tests/wine/Makefile.inc

@@ -43,23 +43,47 @@ AS_IF([test $windows = no],
      AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen() is needed.])])
      AC_SEARCH_LIBS([sqrt], [m], [], [AC_MSG_ERROR([the maths library is needed.])])])
 
+dnl Leaving out most of <windows.h> halves the time to compile. The x87 would round folded constants differently, and
+dnl 32-bit callers align the stack to only 4 bytes.
+AS_IF([test $windows = yes],
+    [PLATFORM_CPPFLAGS="-DWIN32_LEAN_AND_MEAN -DCOM_NO_WINDOWS_H"
+     AS_CASE([$host_cpu], [i?86], [PLATFORM_CFLAGS="-msse2 -mfpmath=sse -mstackrealign"])])
+AC_SUBST([PLATFORM_CPPFLAGS])
+AC_SUBST([PLATFORM_CFLAGS])
+
+dnl Khronos's headers are the same for every platform, but a cross compiler must not see the others beside them.
+AC_ARG_WITH([khronos-headers],
+    [AS_HELP_STRING([--with-khronos-headers=DIR], [the folder of vulkan/ and spirv/, for Windows @<:@/usr/include@:>@])],
+    [], [with_khronos_headers=/usr/include])
+AS_IF([test $windows = yes],
+    [rm -rf khronos && mkdir khronos
+     for folder in spirv vk_video vulkan; do
+         ln -s "$with_khronos_headers/$folder" khronos/$folder
+     done
+     CPPFLAGS="$CPPFLAGS -isystem khronos"])
+
 AC_CHECK_HEADER([spirv/unified1/spirv.h], [],
     [AC_MSG_ERROR([SPIRV-Headers are needed (Debian: spirv-headers).])])
 AC_CHECK_DECL([VK_EXT_descriptor_buffer], [],
     [AC_MSG_ERROR([Vulkan-Headers 1.3.239 or newer are needed (Debian: libvulkan-dev).])],
     [#include <vulkan/vulkan_core.h>])
 
-dnl A release ships the generated Direct3D headers, so only a checkout needs widl and Microsoft's IDL.
+dnl A release ships the generated Direct3D headers, so only a checkout needs widl and Microsoft's IDL. Both are the
+dnl build machine's.
 AC_ARG_VAR([WIDL], [the Wine IDL compiler])
 AC_CHECK_PROGS([WIDL], [widl x86_64-w64-mingw32-widl i686-w64-mingw32-widl])
 AC_ARG_WITH([directx-idl], [AS_HELP_STRING([--with-directx-idl=DIR], [the folder of DirectX-Headers' d3d12.idl])],
     [DIRECTX_IDL_DIR=$withval],
-    [DIRECTX_IDL_DIR=`$PKG_CONFIG --variable=prefix DirectX-Headers 2>/dev/null`/include/directx])
+    [DIRECTX_IDL_DIR=`pkg-config --variable=prefix DirectX-Headers 2>/dev/null`/include/directx])
 AC_SUBST([DIRECTX_IDL_DIR])
 AS_IF([test -n "$WIDL" && test -f "$DIRECTX_IDL_DIR/d3d12.idl"], [have_idl=yes], [have_idl=no])
 AS_IF([test $have_idl = no && test ! -f "$srcdir/include/vkd3d_d3d12.h"],
     [AC_MSG_ERROR([widl and DirectX-Headers are needed (Debian: mingw-w64-tools, directx-headers-dev).])])
 AM_CONDITIONAL([HAVE_IDL], [test $have_idl = yes])
+
+dnl Without a pkg-config for Windows, the build machine's would offer its own libraries.
+AS_IF([test $windows = yes && test "x$cross_compiling" = xyes],
+    [AS_CASE([$PKG_CONFIG], [*mingw*], [], [: "${PKG_CONFIG_LIBDIR:=khronos}"; export PKG_CONFIG_LIBDIR])])
 
 dnl SPIRV-Tools is C++, so the library links with it only on request. The tests use it to validate.
 PKG_CHECK_MODULES([SPIRV_TOOLS], [SPIRV-Tools], [SPIRV_TOOLS_LIBS="$SPIRV_TOOLS_LIBS -lstdc++"], [SPIRV_TOOLS_LIBS=])
@@ -71,7 +95,7 @@ AS_IF([test "x$with_spirv_tools" = xyes],
 
 PKG_CHECK_MODULES([PNG], [libpng], [have_png=yes], [have_png=no])
 AM_CONDITIONAL([HAVE_PNG], [test $have_png = yes])
-AS_IF([test $have_png = no], [AC_MSG_WARN([the demos need libpng (Debian: libpng-dev), and will not be built.])])
+AS_IF([test $have_png = no && test $windows = no], [AC_MSG_WARN([the demos need libpng (Debian: libpng-dev), and will not be built.])])
 
 dnl For the demos' and the tests' windows. The libraries open these at run time.
 PKG_CHECK_MODULES([SDL2], [sdl2], [have_sdl2=yes], [have_sdl2=no])

@@ -14,6 +14,10 @@ VKD3D_UTILS_API HRESULT WINAPI D3DCompileFromFile(const WCHAR *filename, const D
         ID3DInclude *include, const char *entry_point, const char *profile, UINT flags, UINT effect_flags,
         ID3DBlob **shader, ID3DBlob **messages);
 
+VKD3D_UTILS_API HRESULT WINAPI D3DReadFileToBlob(const WCHAR *filename, ID3DBlob **contents);
+
+VKD3D_UTILS_API HRESULT WINAPI D3DWriteBlobToFile(ID3DBlob *blob, const WCHAR *filename, BOOL overwrite);
+
 #ifdef __cplusplus
 }
 #endif

@@ -22,6 +22,12 @@
 
 #include <windows.h>
 
+/* What COM_NO_WINDOWS_H leaves out. */
+#ifndef BEGIN_INTERFACE
+#define BEGIN_INTERFACE
+#define END_INTERFACE
+#endif
+
 #elif !defined(_INC_WINDOWS)
 
 #include <stddef.h>

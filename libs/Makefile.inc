@@ -6,12 +6,18 @@ EXTRA_DIST += libs/exports.map libs/native.map libs/vkd3d-shader/exports.map
 libcompiler_la_SOURCES = $(shader_sources)
 libcompiler_la_LIBADD = libcommon.la $(SPIRV_TEXT_LIBS)
 
-# The vkd3d flavour.
+# The vkd3d flavour, which is also half of the PE flavour. The other half is in windows/.
 
 lib_LTLIBRARIES = libvkd3d-shader.la libvkd3d.la libvkd3d-utils.la
 
-elf_flags = -no-undefined -Wl,--no-undefined -Wl,-Bsymbolic-functions
-library_flags = -version-info 21:0:20 $(elf_flags)
+if WINDOWS
+link_flags = -no-undefined -Wc,-static-libgcc
+# In 32-bit code, the functions with Microsoft's names are exported both plain and decorated.
+library_flags = -version-info 21:0:20 $(link_flags) -Wl,--add-stdcall-alias
+else
+link_flags = -no-undefined -Wl,--no-undefined -Wl,-Bsymbolic-functions
+library_flags = -version-info 21:0:20 $(link_flags)
+endif
 
 libvkd3d_shader_la_SOURCES = libs/vkd3d-shader/log_variable.c
 libvkd3d_shader_la_LIBADD = libcompiler.la
@@ -27,7 +33,7 @@ libvkd3d_utils_la_LIBADD = libcommon.la libvkd3d.la libvkd3d-shader.la
 libvkd3d_utils_la_LDFLAGS = $(library_flags) -Wl,--version-script=$(srcdir)/libs/exports.map
 
 # The libraries of the other flavours hold the compiler, so that they never meet another vkd3d's libvkd3d-shader.
-unversioned_flags = -avoid-version $(elf_flags) -Wl,--version-script=$(srcdir)/libs/native.map
+unversioned_flags = -avoid-version $(link_flags) -Wl,--version-script=$(srcdir)/libs/native.map
 
 # The native flavour has a folder of its own, here and when installed, since Mesa would take its libraries for WSL's.
 

@@ -8,7 +8,6 @@ run_tests = srcdir='$(abs_srcdir)' $(srcdir)/tests/run-tests
 check-local:
 	@$(run_tests) $(test_programs) --vulkan $(vulkan_test_programs)
 
-.PHONY: check-vulkan
 check-vulkan: all
 	@$(MAKE) $(AM_MAKEFLAGS) $(vulkan_test_programs)
 	@$(run_tests) --vulkan $(vulkan_test_programs)

@@ -17,7 +17,13 @@
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define UNUSED __attribute__((unused))
+
+/* To GCC for Windows, "printf" means Microsoft's, and we use mingw-w64's. */
+#if defined(_WIN32) && !defined(__clang__)
+#define PRINTF_LIKE(format_index, first_argument) __attribute__((format(gnu_printf, format_index, first_argument)))
+#else
 #define PRINTF_LIKE(format_index, first_argument) __attribute__((format(printf, format_index, first_argument)))
+#endif
 
 /* The alignment is a power of two. */
 static inline uint64_t align_up(uint64_t value, uint64_t alignment)

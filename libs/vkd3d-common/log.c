@@ -1,4 +1,5 @@
 #include "vkd3d-common/log.h"
+#include "vkd3d-common/system.h"
 #include "vkd3d-common/thread.h"
 
 #include <stdatomic.h>
@@ -74,8 +75,10 @@ void log_set_callback(void (*callback)(const char *format, va_list arguments))
 bool setting_has_word(const char *variable, const char *word)
 {
     static const char separators[] = ",; ";
+    char buffer[4096];
 
-    for (const char *list = getenv(variable); list && *list; list += strspn(list, separators))
+    for (const char *list = environment_get(variable, buffer, sizeof(buffer)); list && *list;
+            list += strspn(list, separators))
     {
         size_t length = strcspn(list, separators);
 

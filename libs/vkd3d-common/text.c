@@ -1,8 +1,4 @@
 #include "vkd3d-common/text.h"
-#include "vkd3d-common/thread.h"
-
-#include <locale.h>
-#include <stdio.h>
 
 static char *make_room(struct text *text, size_t size)
 {
@@ -63,36 +59,10 @@ void text_printf(struct text *text, const char *format, ...)
     va_end(arguments);
 }
 
-static locale_t c_locale;
-
-static void create_c_locale(void)
-{
-    c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
-}
-
-static locale_t use_c_locale(void)
-{
-    static struct once once = ONCE_INIT;
-
-    once_run(&once, create_c_locale);
-    return uselocale(c_locale);
-}
-
 void text_add_double(struct text *text, const char *format, double value)
 {
-    locale_t previous = use_c_locale();
     char digits[400]; /* Enough for DBL_MAX in full. */
 
-    snprintf(digits, sizeof(digits), format, value);
-    uselocale(previous);
+    format_double(digits, sizeof(digits), format, value);
     text_add(text, digits);
-}
-
-double parse_double(const char *string, char **end)
-{
-    locale_t previous = use_c_locale();
-    double value = strtod(string, end);
-
-    uselocale(previous);
-    return value;
 }

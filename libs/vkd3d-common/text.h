@@ -3,6 +3,7 @@
 #pragma once
 
 #include "vkd3d-common/arena.h"
+#include "vkd3d-common/system.h"
 
 #include <stdarg.h>
 
@@ -36,6 +37,5 @@ static inline void text_set_u32(struct text *text, size_t offset, uint32_t value
 }
 
 /* Numbers in shaders have a full stop whatever locale the host program chose. text_printf() is bound to the
- * locale, so floating-point numbers go through these. The format takes one double. */
+ * locale, so floating-point numbers go through this and parse_double(). The format takes one double. */
 void text_add_double(struct text *text, const char *format, double value);
-double parse_double(const char *string, char **end);

@@ -1,117 +1,28 @@
-/* Every thread primitive that the libraries use, so that another platform changes only this file. */
+/* Every thread primitive that the libraries use: struct mutex, condition, once and thread.
+ *
+ * A wait may end early for no reason. condition_wait_until() returns false once its deadline, on the clock of
+ * monotonic_nanoseconds(), has passed. A struct thread stays where it is from thread_start() to thread_join(). */
 #pragma once
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-struct mutex
-{
-    pthread_mutex_t native;
-};
+#define NANOSECONDS_PER_MILLISECOND UINT64_C(1000000)
+#define NANOSECONDS_PER_SECOND UINT64_C(1000000000)
 
-struct condition
-{
-    pthread_cond_t native;
-};
+#ifdef _WIN32
+#include "vkd3d-common/thread_win32.h"
+#else
+#include "vkd3d-common/thread_posix.h"
+#endif
 
-struct once
+static inline uint64_t deadline_after(unsigned int milliseconds)
 {
-    pthread_once_t native;
-};
-
-struct thread
-{
-    pthread_t native;
-};
-
-/* clang-format off */
-#define MUTEX_INIT {PTHREAD_MUTEX_INITIALIZER}
-#define ONCE_INIT {PTHREAD_ONCE_INIT}
-/* clang-format on */
-
-static inline void mutex_init(struct mutex *mutex)
-{
-    pthread_mutex_init(&mutex->native, NULL);
+    return monotonic_nanoseconds() + milliseconds * NANOSECONDS_PER_MILLISECOND;
 }
 
-static inline void mutex_destroy(struct mutex *mutex)
+/* From one clock's rate to another's, without overflow. */
+static inline uint64_t convert_ticks(uint64_t ticks, uint64_t from_rate, uint64_t to_rate)
 {
-    pthread_mutex_destroy(&mutex->native);
-}
-
-static inline void mutex_lock(struct mutex *mutex)
-{
-    pthread_mutex_lock(&mutex->native);
-}
-
-static inline void mutex_unlock(struct mutex *mutex)
-{
-    pthread_mutex_unlock(&mutex->native);
-}
-
-static inline void condition_init(struct condition *condition)
-{
-    pthread_cond_init(&condition->native, NULL);
-}
-
-static inline void condition_destroy(struct condition *condition)
-{
-    pthread_cond_destroy(&condition->native);
-}
-
-static inline void condition_wait(struct condition *condition, struct mutex *mutex)
-{
-    pthread_cond_wait(&condition->native, &mutex->native);
-}
-
-/* Returns false once the deadline, from deadline_after(), has passed. */
-static inline bool condition_wait_until(
-        struct condition *condition, struct mutex *mutex, const struct timespec *deadline)
-{
-    return !pthread_cond_clockwait(&condition->native, &mutex->native, CLOCK_MONOTONIC, deadline);
-}
-
-static inline struct timespec deadline_after(unsigned int milliseconds)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    time.tv_nsec += (long)(milliseconds % 1000) * 1000000;
-    time.tv_sec += milliseconds / 1000 + time.tv_nsec / 1000000000;
-    time.tv_nsec %= 1000000000;
-    return time;
-}
-
-static inline uint64_t monotonic_nanoseconds(void)
-{
-    struct timespec time;
-
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (uint64_t)time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
-static inline void condition_wake_one(struct condition *condition)
-{
-    pthread_cond_signal(&condition->native);
-}
-
-static inline void condition_wake_all(struct condition *condition)
-{
-    pthread_cond_broadcast(&condition->native);
-}
-
-static inline void once_run(struct once *once, void (*function)(void))
-{
-    pthread_once(&once->native, function);
-}
-
-static inline bool thread_start(struct thread *thread, void *(*function)(void *), void *argument)
-{
-    return !pthread_create(&thread->native, NULL, function, argument);
-}
-
-static inline void thread_join(struct thread *thread)
-{
-    pthread_join(thread->native, NULL);
+    return ticks / from_rate * to_rate + ticks % from_rate * to_rate / from_rate;
 }

@@ -3,9 +3,9 @@ d3dcompiler_sources += \
 	libs/vkd3d-common/blob.c \
 	libs/vkd3d-common/blob.h \
 	libs/vkd3d-utils/compile.c \
-	libs/vkd3d-utils/compile_file.c \
 	libs/vkd3d-utils/container.c \
 	libs/vkd3d-utils/container.h \
+	libs/vkd3d-utils/files.c \
 	libs/vkd3d-utils/reflection.c \
 	libs/vkd3d-utils/reflection.h \
 	libs/vkd3d-utils/reflection_parse.c \

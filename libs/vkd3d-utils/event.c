@@ -39,7 +39,7 @@ HRESULT vkd3d_signal_event(HANDLE event)
 
 unsigned int vkd3d_wait_event(HANDLE event, unsigned int milliseconds)
 {
-    struct timespec deadline = deadline_after(milliseconds);
+    uint64_t deadline = deadline_after(milliseconds);
     struct event *object = event;
     bool signalled;
 
@@ -51,7 +51,7 @@ unsigned int vkd3d_wait_event(HANDLE event, unsigned int milliseconds)
     {
         if (milliseconds == VKD3D_INFINITE)
             condition_wait(&object->changed, &object->lock);
-        else if (!condition_wait_until(&object->changed, &object->lock, &deadline))
+        else if (!condition_wait_until(&object->changed, &object->lock, deadline))
             break;
     }
     signalled = object->signalled;

@@ -26,7 +26,7 @@ runtime_sources += \
 	libs/vkd3d/device/instance.h \
 	libs/vkd3d/device/methods.c \
 	libs/vkd3d/device/methods.h \
-	libs/vkd3d/device/platform.c \
+	$(platform_sources) \
 	libs/vkd3d/device/platform.h \
 	libs/vkd3d/device/settings.c \
 	libs/vkd3d/device/settings.h \

@@ -1,4 +1,4 @@
-/* What the runtime asks of the operating system, apart from threads. Another platform changes only platform.c. */
+/* What the runtime asks of the operating system, apart from threads. platform.c is for POSIX systems. */
 #pragma once
 
 #include "device/vulkan.h"

@@ -1,44 +1,37 @@
-/* D3DCompileFromFile(): reads a source file that has a wide name. */
+/* The functions of d3dcompiler that take a file's wide name. */
 
 #include "com/abi.h"
+#include "vkd3d-common/system.h"
 
-#include <vkd3d_utils.h>
 #include <vkd3d_utils_ext.h>
 
 #include <errno.h>
-#include <iconv.h>
-#include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <sys/stat.h>
-#include <wchar.h>
+
+#define MAX_PATH_SIZE 4096
 
 /* Win32's error codes as HRESULTs, which is what programs compare with. */
 #define FILE_NOT_FOUND ((HRESULT)0x80070002)
 #define ACCESS_DENIED ((HRESULT)0x80070005)
+#define WRITE_FAULT ((HRESULT)0x8007001d)
+#define FILE_IS_THERE ((HRESULT)0x80070050)
 
-static bool narrow_path(const WCHAR *wide, char *path, size_t path_size)
+static HRESULT reason_not_opened(void)
 {
-    size_t wide_size = (wcslen(wide) + 1) * sizeof(*wide);
-    iconv_t converter = iconv_open("UTF-8", "WCHAR_T");
-    char *in = (char *)wide;
-    bool converted;
-
-    if (converter == (iconv_t)-1)
-        return false;
-    converted = iconv(converter, &in, &wide_size, &path, &path_size) != (size_t)-1;
-    iconv_close(converter);
-    return converted;
+    return errno == ENOENT || errno == ENOTDIR ? FILE_NOT_FOUND : ACCESS_DENIED;
 }
 
-static HRESULT read_file(const char *path, ID3DBlob **contents)
+HRESULT WINAPI D3DReadFileToBlob(const WCHAR *filename, ID3DBlob **contents)
 {
-    FILE *file = fopen(path, "rb");
     struct stat status;
+    FILE *file;
     HRESULT hr;
 
-    if (!file)
-        return errno == ENOENT || errno == ENOTDIR ? FILE_NOT_FOUND : ACCESS_DENIED;
+    if (!filename || !contents)
+        return E_INVALIDARG;
+    *contents = NULL;
+    if (!(file = file_open_wide(filename)))
+        return reason_not_opened();
 
     if (fstat(fileno(file), &status) || !S_ISREG(status.st_mode))
     {
@@ -48,17 +41,34 @@ static HRESULT read_file(const char *path, ID3DBlob **contents)
             && fread(ID3D10Blob_GetBufferPointer(*contents), 1, status.st_size, file) != (size_t)status.st_size)
     {
         ID3D10Blob_Release(*contents);
+        *contents = NULL;
         hr = E_FAIL;
     }
     fclose(file);
     return hr;
 }
 
+HRESULT WINAPI D3DWriteBlobToFile(ID3DBlob *blob, const WCHAR *filename, BOOL overwrite)
+{
+    bool written;
+    size_t size;
+    FILE *file;
+
+    if (!blob || !filename)
+        return E_INVALIDARG;
+    if (!(file = file_create_wide(filename, overwrite)))
+        return errno == EEXIST ? FILE_IS_THERE : reason_not_opened();
+
+    size = ID3D10Blob_GetBufferSize(blob);
+    written = fwrite(ID3D10Blob_GetBufferPointer(blob), 1, size, file) == size;
+    return !fclose(file) && written ? S_OK : WRITE_FAULT;
+}
+
 HRESULT WINAPI D3DCompileFromFile(const WCHAR *filename, const D3D_SHADER_MACRO *macros, ID3DInclude *include,
         const char *entry_point, const char *profile, UINT flags, UINT effect_flags, ID3DBlob **shader,
         ID3DBlob **error_messages)
 {
-    char path[PATH_MAX];
+    char path[MAX_PATH_SIZE];
     ID3DBlob *source;
     HRESULT hr;
 
@@ -66,9 +76,9 @@ HRESULT WINAPI D3DCompileFromFile(const WCHAR *filename, const D3D_SHADER_MACRO 
         *shader = NULL;
     if (error_messages)
         *error_messages = NULL;
-    if (!filename || !narrow_path(filename, path, sizeof(path)))
+    if (!filename || !path_from_wide(filename, path, sizeof(path)))
         return E_INVALIDARG;
-    if (FAILED(hr = read_file(path, &source)))
+    if (FAILED(hr = D3DReadFileToBlob(filename, &source)))
         return hr;
 
     hr = D3DCompile(ID3D10Blob_GetBufferPointer(source), ID3D10Blob_GetBufferSize(source), path, macros, include,

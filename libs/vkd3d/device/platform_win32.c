@@ -1,0 +1,117 @@
+/* The operating system's services, on Windows and Wine. */
+
+#include "device/platform.h"
+#include "vkd3d-common/log.h"
+#include "vkd3d-common/system.h"
+#include "vkd3d-common/thread.h"
+
+#include <direct.h>
+
+void *platform_open_vulkan(PFN_vkGetInstanceProcAddr *get_proc_addr)
+{
+    /* Wine's own comes first, since a game may bring a vulkan-1.dll that finds no driver there. */
+    HMODULE loader = LoadLibraryA("winevulkan.dll");
+
+    if (!loader)
+        loader = LoadLibraryA("vulkan-1.dll");
+    if (loader && (*get_proc_addr = (PFN_vkGetInstanceProcAddr)(void *)GetProcAddress(loader, "vkGetInstanceProcAddr")))
+        return loader;
+
+    LOG_ERROR("There is no Vulkan loader: neither winevulkan.dll nor vulkan-1.dll can be loaded.");
+    if (loader)
+        FreeLibrary(loader);
+    return NULL;
+}
+
+void platform_close_vulkan(void *loader)
+{
+    FreeLibrary(loader);
+}
+
+HRESULT platform_signal_event(HANDLE event)
+{
+    return SetEvent(event) ? S_OK : HRESULT_FROM_WIN32(GetLastError());
+}
+
+static char program_path[1024];
+
+static void read_program_path(void)
+{
+    GetModuleFileNameA(NULL, program_path, sizeof(program_path) - 1);
+}
+
+const char *platform_program_name(void)
+{
+    static struct once once = ONCE_INIT;
+
+    once_run(&once, read_program_path);
+    return program_path + path_folder_length(program_path);
+}
+
+uint64_t platform_ticks(uint64_t ticks_per_second)
+{
+    return convert_ticks(monotonic_nanoseconds(), NANOSECONDS_PER_SECOND, ticks_per_second);
+}
+
+/* No host on Windows has a WCHAR of 32 bits. */
+char *platform_utf8_from_wide(const void *wide, size_t size, size_t wchar_size)
+{
+    size_t room = 2 * size;
+    char *text;
+
+    if (wchar_size != sizeof(WCHAR) || !(text = calloc(1, room + 1)))
+        return NULL;
+    WideCharToMultiByte(CP_UTF8, 0, wide, (int)(size / sizeof(WCHAR)), text, (int)room, NULL, NULL);
+    return text;
+}
+
+char *platform_cache_path(const char *file_name)
+{
+    const char *folder = getenv("VKD3D_SHADER_CACHE_PATH"), *below = "";
+    char *path;
+
+    if (folder && !strcmp(folder, "0"))
+        return NULL;
+    if (!folder || !*folder)
+    {
+        folder = getenv("LOCALAPPDATA");
+        below = "/vkd3d";
+    }
+    if (!folder || asprintf(&path, "%s%s/%s/%s", folder, below, platform_program_name(), file_name) < 0)
+        return NULL;
+
+    /* A folder that can't be made shows when the file is written. */
+    for (char *separator = strpbrk(path + 1, "/\\"); separator; separator = strpbrk(separator + 1, "/\\"))
+    {
+        *separator = 0;
+        _mkdir(path);
+        *separator = '\\';
+    }
+    return path;
+}
+
+char *platform_working_path(const char *file_name)
+{
+    return _fullpath(NULL, file_name, 0);
+}
+
+bool platform_replace_file(const char *path, const void *data, size_t size)
+{
+    bool written = false;
+    char *temporary;
+    FILE *file;
+
+    /* No two threads of a system have one ID at a time. */
+    if (asprintf(&temporary, "%s.%lx", path, GetCurrentThreadId()) < 0)
+        return false;
+
+    if ((file = fopen(temporary, "wb")))
+    {
+        written = fwrite(data, 1, size, file) == size;
+        written = !fclose(file) && written && MoveFileExA(temporary, path, MOVEFILE_REPLACE_EXISTING);
+        if (!written)
+            remove(temporary);
+    }
+    free(temporary);
+    return written;
+}
