@@ -45,7 +45,8 @@ static struct vkd3d_shader_code compile(
         struct shader_context *context, const struct vkd3d_shader_compile_info *info, UNUSED const void *argument)
 {
     bool disassembles =
-            info->source_type == VKD3D_SHADER_SOURCE_DXBC_TPF && info->target_type == VKD3D_SHADER_TARGET_D3D_ASM;
+            (info->source_type == VKD3D_SHADER_SOURCE_DXBC_TPF || info->source_type == VKD3D_SHADER_SOURCE_DXBC_DXIL)
+            && info->target_type == VKD3D_SHADER_TARGET_D3D_ASM;
     struct source source = {0};
 
     scan_prepare(context, info);
@@ -98,7 +99,8 @@ const char *vkd3d_shader_get_version(unsigned int *major, unsigned int *minor)
 
 const enum vkd3d_shader_source_type *vkd3d_shader_get_supported_source_types(unsigned int *count)
 {
-    static const enum vkd3d_shader_source_type types[] = {VKD3D_SHADER_SOURCE_DXBC_TPF, VKD3D_SHADER_SOURCE_HLSL};
+    static const enum vkd3d_shader_source_type types[] = {
+            VKD3D_SHADER_SOURCE_DXBC_TPF, VKD3D_SHADER_SOURCE_HLSL, VKD3D_SHADER_SOURCE_DXBC_DXIL};
 
     *count = ARRAY_SIZE(types);
     return types;
@@ -116,8 +118,13 @@ const enum vkd3d_shader_target_type *vkd3d_shader_get_supported_target_types(
             VKD3D_SHADER_TARGET_DXBC_TPF,
     };
 
-    *count = source_type == VKD3D_SHADER_SOURCE_DXBC_TPF || source_type == VKD3D_SHADER_SOURCE_HLSL ? ARRAY_SIZE(types)
-                                                                                                    : 0;
+    /* DXIL has all the targets before TPF. */
+    if (source_type == VKD3D_SHADER_SOURCE_DXBC_DXIL)
+        *count = ARRAY_SIZE(types) - 1;
+    else if (source_type == VKD3D_SHADER_SOURCE_DXBC_TPF || source_type == VKD3D_SHADER_SOURCE_HLSL)
+        *count = ARRAY_SIZE(types);
+    else
+        *count = 0;
     return *count ? types : NULL;
 }
 

@@ -1,5 +1,7 @@
 /* Picks a reader for a source, and passes and a writer for a target. */
 #include "api/source.h"
+#include "dxil/dxil.h"
+
 #include "hlsl/hlsl.h"
 #include "passes/passes.h"
 #include "tpf/tpf.h"
@@ -85,6 +87,12 @@ struct source source_read(struct shader_context *context, const struct vkd3d_sha
         container = parse_container(context, &info->source);
         source.program = tpf_read(context, &container);
     }
+    else if (info->source_type == VKD3D_SHADER_SOURCE_DXBC_DXIL)
+    {
+        source.dump_name = dump_source(context, "source.dxil", &info->source);
+        container = parse_container(context, &info->source);
+        source.program = dxil_read(context, &container);
+    }
     else if (info->source_type < ARRAY_SIZE(source_names) && source_names[info->source_type])
     {
         LOG_FIXME("Reading %s is not implemented.", source_names[info->source_type]);
@@ -115,6 +123,9 @@ static struct vkd3d_shader_code write_container(struct shader_context *context, 
         return dxbc_write(context, &section, 1);
     }
 
+    if (source->program->major >= 6)
+        shader_unsupported(context, "a program of shader model 6 cannot be written as TPF, which ends at model 5.1");
+
     /* HLSL's lowering has done so already. What is dead after reading TPF is too little to matter to a driver. */
     if (!source->description)
         ir_remove_dead_code(source->program);
@@ -132,7 +143,9 @@ struct vkd3d_shader_code source_disassemble(struct shader_context *context, cons
         const struct vkd3d_shader_compile_info *info)
 {
     struct dxbc_container container = parse_container(context, code);
-    struct text text = tpf_disassemble(context, &container, formatting(info));
+    struct text text = dxbc_find_section(&container, DXBC_TAG_DXIL)
+            ? dxil_disassemble(context, &container)
+            : tpf_disassemble(context, &container, formatting(info));
 
     return (struct vkd3d_shader_code){text.data, text.size};
 }

@@ -32,7 +32,7 @@ struct source source_read(struct shader_context *context, const struct vkd3d_sha
 /* Changes the program. The result is in the arena. */
 struct vkd3d_shader_code source_write(
         struct shader_context *context, const struct source *source, const struct vkd3d_shader_compile_info *info);
-/* Of a TPF container. It reads the tokens, so it shows a program that the reader would refuse. */
+/* Of a TPF or DXIL container. It does not use the IR, so it shows a program that the reader would refuse. */
 struct vkd3d_shader_code source_disassemble(struct shader_context *context, const struct vkd3d_shader_code *code,
         const struct vkd3d_shader_compile_info *info);
 
