@@ -2,12 +2,12 @@
 
 #include "dxil/dxil.h"
 
-struct ir_program *dxil_read(struct shader_context *context, const struct dxbc_container *container)
+struct ir_program *dxil_read(struct shader_context *context, const struct dxbc_container *container UNUSED)
 {
     shader_unsupported(context, "reading DXIL is not supported");
 }
 
-struct text dxil_disassemble(struct shader_context *context, const struct dxbc_container *container)
+struct text dxil_disassemble(struct shader_context *context, const struct dxbc_container *container UNUSED)
 {
     shader_unsupported(context, "disassembling DXIL is not supported");
 }
