@@ -2,20 +2,27 @@ shader_sources += \
 	libs/vkd3d-shader/hlsl/check/access.c \
 	libs/vkd3d-shader/hlsl/check/attribute.c \
 	libs/vkd3d-shader/hlsl/check/binding.c \
+	libs/vkd3d-shader/hlsl/check/bit_field.c \
 	libs/vkd3d-shader/hlsl/check/call.c \
 	libs/vkd3d-shader/hlsl/check/check.h \
 	libs/vkd3d-shader/hlsl/check/checker.h \
 	libs/vkd3d-shader/hlsl/check/constant.c \
 	libs/vkd3d-shader/hlsl/check/constant_intrinsic.c \
 	libs/vkd3d-shader/hlsl/check/conversion.c \
+	libs/vkd3d-shader/hlsl/check/deduction.c \
 	libs/vkd3d-shader/hlsl/check/effect.c \
+	libs/vkd3d-shader/hlsl/check/enumeration.c \
 	libs/vkd3d-shader/hlsl/check/expression.c \
 	libs/vkd3d-shader/hlsl/check/function.c \
+	libs/vkd3d-shader/hlsl/check/function_template.c \
 	libs/vkd3d-shader/hlsl/check/intrinsic.c \
 	libs/vkd3d-shader/hlsl/check/method.c \
 	libs/vkd3d-shader/hlsl/check/scope.c \
 	libs/vkd3d-shader/hlsl/check/statement.c \
 	libs/vkd3d-shader/hlsl/check/structure.c \
+	libs/vkd3d-shader/hlsl/check/switch.c \
+	libs/vkd3d-shader/hlsl/check/template.c \
+	libs/vkd3d-shader/hlsl/check/template.h \
 	libs/vkd3d-shader/hlsl/check/type.c \
 	libs/vkd3d-shader/hlsl/check/unit.c \
 	libs/vkd3d-shader/hlsl/check/variable.c \
@@ -32,6 +39,8 @@ shader_sources += \
 	libs/vkd3d-shader/hlsl/parse/parser.h \
 	libs/vkd3d-shader/hlsl/parse/statement.c \
 	libs/vkd3d-shader/hlsl/parse/syntax.h \
+	libs/vkd3d-shader/hlsl/parse/template.c \
+	libs/vkd3d-shader/hlsl/parse/type.c \
 	libs/vkd3d-shader/hlsl/preprocess/condition.c \
 	libs/vkd3d-shader/hlsl/preprocess/directive.c \
 	libs/vkd3d-shader/hlsl/preprocess/lexer.c \

@@ -9,12 +9,29 @@
 
 #define IEEE_STRICTNESS_FLAG 0x2000 /* D3DCOMPILE_IEEE_STRICTNESS */
 
+static struct hlsl_dialect read_dialect(struct shader_context *context,
+        UNUSED const struct vkd3d_shader_compile_info *info, const struct hlsl_profile *profile)
+{
+    unsigned int version = 0;
+    bool has_16_bit_types = false;
+
+    if (version && version != 2016 && version != 2017 && version != 2018 && version != 2021)
+        shader_bad_argument(context, "there is no HLSL %u; the versions are 2016, 2017, 2018 and 2021", version);
+    if (has_16_bit_types && profile && profile->model < 62)
+        shader_bad_argument(context, "16-bit types need shader model 6.2, and the profile is %s", profile->name);
+    return hlsl_find_dialect(profile, version ? version : HLSL_VERSION_DEFAULT, has_16_bit_types);
+}
+
+/* If the caller names a profile, the dialect and the predefined macros are that profile's. */
 struct text hlsl_preprocess(struct shader_context *context, const struct vkd3d_shader_compile_info *info)
 {
+    const struct vkd3d_shader_hlsl_source_info *source =
+            shader_find_structure(info->next, VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO);
+    const struct hlsl_profile *profile = source && source->profile ? hlsl_find_profile(source->profile) : NULL;
     struct name_table names;
     struct text text;
 
-    hlsl_names_init(&names, &context->arena);
+    hlsl_names_init(&names, &context->arena, profile, read_dialect(context, info, profile));
     text = hlsl_preprocess_text(context, &names, info);
     shader_stop_on_errors(context);
     return text;
@@ -70,7 +87,9 @@ struct ir_program *hlsl_compile(
     if (!source || !source->profile)
         shader_bad_argument(context, "HLSL needs a vkd3d_shader_hlsl_source_info that names a profile");
     entry_point = source->entry_point ? source->entry_point : "main";
-    hlsl_names_init(&names, &context->arena);
+    unit.profile = hlsl_find_profile(source->profile);
+    unit.dialect = read_dialect(context, info, unit.profile);
+    hlsl_names_init(&names, &context->arena, unit.profile, unit.dialect);
 
     if (!strcmp(source->profile, "rootsig_1_0") || !strcmp(source->profile, "rootsig_1_1"))
     {
@@ -80,10 +99,9 @@ struct ir_program *hlsl_compile(
                 description);
         return NULL;
     }
-    if (!(unit.profile = hlsl_find_profile(source->profile)))
+    if (!unit.profile)
         shader_unsupported(
                 context, "profile '%s' is not supported; those of shader models 4.0 to 6.6 are", source->profile);
-    unit.dialect = hlsl_find_dialect(unit.profile, HLSL_VERSION_DEFAULT, false);
 
     tokens = hlsl_preprocess_tokens(context, &names, info, NULL);
     hlsl_check(context, &names, hlsl_parser_create(context, &names, tokens), entry_point, &unit);

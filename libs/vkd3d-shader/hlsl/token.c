@@ -73,6 +73,92 @@ static const struct
         {"triangleadj", TOKEN_NAME, HLSL_MODIFIER_TRIANGLEADJ},
 };
 
+/* The words that came with a later version of HLSL. */
+static const struct
+{
+    const char *text;
+    enum token_kind kind;
+    uint32_t modifier;
+    unsigned int version;
+} newer_words[] = {
+        {"_Static_assert", KEYWORD_STATIC_ASSERT, 0, 2016},
+        {"sizeof", KEYWORD_SIZEOF, 0, 2016},
+        {"using", KEYWORD_USING, 0, 2016},
+        {"enum", KEYWORD_ENUM, 0, 2017},
+        {"operator", KEYWORD_OPERATOR, 0, 2021},
+        {"template", KEYWORD_TEMPLATE, 0, 2021},
+        {"typename", KEYWORD_TYPENAME, 0, 2021},
+
+        {"indices", TOKEN_NAME, HLSL_MODIFIER_INDICES, 2016},
+        {"payload", TOKEN_NAME, HLSL_MODIFIER_PAYLOAD, 2016},
+        {"primitives", TOKEN_NAME, HLSL_MODIFIER_PRIMITIVES, 2016},
+        {"vertices", TOKEN_NAME, HLSL_MODIFIER_VERTICES, 2016},
+};
+
+/* The checker defines the heaps; the rest are of features that are not built. */
+static const struct
+{
+    const char *text, *explanation;
+} absent_words[] = {
+        {"ResourceDescriptorHeap", "needs shader model 6.6"},
+        {"SamplerDescriptorHeap", "needs shader model 6.6"},
+        {"RWTexture2DMS", "needs shader model 6.7"},
+        {"RWTexture2DMSArray", "needs shader model 6.7"},
+        {"Barrier", "needs shader model 6.8"},
+        {"FeedbackTexture2D", "is for sampler feedback, which is not supported"},
+        {"FeedbackTexture2DArray", "is for sampler feedback, which is not supported"},
+        {"RayDesc", "is for ray tracing, which is not supported"},
+        {"RayQuery", "is for ray tracing, which is not supported"},
+        {"RaytracingAccelerationStructure", "is for ray tracing, which is not supported"},
+};
+
+enum spelling_need
+{
+    NEEDS_NOTHING,
+    NEEDS_SIZED_TYPES,
+    NEEDS_16_BIT_TYPES,
+};
+
+/* Each has its vectors and matrices. The first that the dialect has counts. */
+static const struct base_spelling
+{
+    const char *text;
+    enum hlsl_base base;
+    enum spelling_need need;
+} base_spellings[] = {
+        {"half", HLSL_FLOAT16, NEEDS_16_BIT_TYPES},
+        {"min10float", HLSL_FLOAT16, NEEDS_16_BIT_TYPES},
+        {"min16float", HLSL_FLOAT16, NEEDS_16_BIT_TYPES},
+        {"min12int", HLSL_INT16, NEEDS_16_BIT_TYPES},
+        {"min16int", HLSL_INT16, NEEDS_16_BIT_TYPES},
+        {"min16uint", HLSL_UINT16, NEEDS_16_BIT_TYPES},
+        {"float16_t", HLSL_FLOAT16, NEEDS_16_BIT_TYPES},
+        {"int16_t", HLSL_INT16, NEEDS_16_BIT_TYPES},
+        {"uint16_t", HLSL_UINT16, NEEDS_16_BIT_TYPES},
+
+        {"bool", HLSL_BOOL, NEEDS_NOTHING},
+        {"int", HLSL_INT, NEEDS_NOTHING},
+        {"uint", HLSL_UINT, NEEDS_NOTHING},
+        {"dword", HLSL_UINT, NEEDS_NOTHING},
+        {"half", HLSL_HALF, NEEDS_NOTHING},
+        {"float", HLSL_FLOAT, NEEDS_NOTHING},
+        {"double", HLSL_DOUBLE, NEEDS_NOTHING},
+        {"min10float", HLSL_MIN10FLOAT, NEEDS_NOTHING},
+        {"min16float", HLSL_MIN16FLOAT, NEEDS_NOTHING},
+        {"min12int", HLSL_MIN12INT, NEEDS_NOTHING},
+        {"min16int", HLSL_MIN16INT, NEEDS_NOTHING},
+        {"min16uint", HLSL_MIN16UINT, NEEDS_NOTHING},
+
+        {"int32_t", HLSL_INT, NEEDS_SIZED_TYPES},
+        {"uint32_t", HLSL_UINT, NEEDS_SIZED_TYPES},
+        {"int64_t", HLSL_INT64, NEEDS_SIZED_TYPES},
+        {"uint64_t", HLSL_UINT64, NEEDS_SIZED_TYPES},
+        {"float32_t", HLSL_FLOAT, NEEDS_SIZED_TYPES},
+        {"float64_t", HLSL_DOUBLE, NEEDS_SIZED_TYPES},
+        {"int8_t4_packed", HLSL_UINT, NEEDS_SIZED_TYPES},
+        {"uint8_t4_packed", HLSL_UINT, NEEDS_SIZED_TYPES},
+};
+
 static const struct
 {
     const char *text;
@@ -97,10 +183,12 @@ static bool is_size(char c)
 }
 
 /* "float", "float3" or "float3x4". */
-static const struct hlsl_type *find_numeric_type(const char *text, size_t length)
+static const struct hlsl_type *find_numeric_type(const char *text, size_t length, enum spelling_need met)
 {
     unsigned int rows = 0, columns = 0;
 
+    if (!strchr("bdfhimu", *text))
+        return NULL;
     if (length > 1 && is_size(text[length - 1]))
         columns = text[--length] - '0';
     if (columns && length > 2 && text[length - 1] == 'x' && is_size(text[length - 2]))
@@ -109,18 +197,13 @@ static const struct hlsl_type *find_numeric_type(const char *text, size_t length
         length -= 2;
     }
 
-    for (unsigned int base = 0; base <= HLSL_BASE_COUNT; ++base)
+    for (const struct base_spelling *s = base_spellings; s < base_spellings + ARRAY_SIZE(base_spellings); ++s)
     {
-        const char *base_name = base < HLSL_BASE_COUNT ? hlsl_base_name(base) : "dword";
-        enum hlsl_base meant = base < HLSL_BASE_COUNT ? base : HLSL_UINT;
-
-        if (strchr(base_name, '_'))
-            continue;
-        if (*base_name != *text || strncmp(base_name, text, length) != 0 || base_name[length])
+        if (*s->text != *text || s->need > met || strncmp(s->text, text, length) != 0 || s->text[length])
             continue;
         if (rows)
-            return hlsl_matrix_type(meant, rows, columns);
-        return columns ? hlsl_vector_type(meant, columns) : hlsl_scalar_type(meant);
+            return hlsl_matrix_type(s->base, rows, columns);
+        return columns ? hlsl_vector_type(s->base, columns) : hlsl_scalar_type(s->base);
     }
     return NULL;
 }
@@ -152,6 +235,13 @@ static const struct hlsl_type *find_loose_type(const char *text, size_t length)
     return NULL;
 }
 
+static enum spelling_need met_need(const struct hlsl_dialect *dialect)
+{
+    return dialect->has_16_bit_types   ? NEEDS_16_BIT_TYPES
+            : dialect->has_sized_types ? NEEDS_SIZED_TYPES
+                                       : NEEDS_NOTHING;
+}
+
 struct hlsl_name *hlsl_intern(struct name_table *names, const char *text, size_t length)
 {
     struct hash_entry *entry = hash_map_insert(&names->map, text, length);
@@ -165,20 +255,21 @@ struct hlsl_name *hlsl_intern(struct name_table *names, const char *text, size_t
     name->length = length;
     name->kind = TOKEN_NAME;
     name->is_qualified = memchr(text, ':', length);
-    if (!(name->builtin_type = find_numeric_type(name->text, length)))
+    if (!(name->builtin_type = find_numeric_type(name->text, length, met_need(&names->dialect)))
+            && !names->dialect.has_cpp_declarations)
         name->is_loose_type = (name->builtin_type = find_loose_type(name->text, length));
     name->is_type = name->builtin_type;
     return name;
 }
 
-static struct hlsl_name *intern_word(struct name_table *names, const char *text)
+struct hlsl_name *hlsl_intern_word(struct name_table *names, const char *text)
 {
     return hlsl_intern(names, text, strlen(text));
 }
 
 static void define_type(struct name_table *names, const char *text, const struct hlsl_type *type, bool is_template)
 {
-    struct hlsl_name *name = intern_word(names, text);
+    struct hlsl_name *name = hlsl_intern_word(names, text);
 
     name->builtin_type = type;
     name->is_type = true;
@@ -195,22 +286,36 @@ static void define_object(struct name_table *names, const char *text, enum hlsl_
                     && info->dimension != HLSL_DIMENSION_RAW);
 }
 
-void hlsl_names_init(struct name_table *names, struct arena *arena)
+void hlsl_names_init(
+        struct name_table *names, struct arena *arena, const struct hlsl_profile *profile, struct hlsl_dialect dialect)
 {
-    *names = (struct name_table){.arena = arena, .map.arena = arena};
+    *names = (struct name_table){.arena = arena, .map.arena = arena, .profile = profile, .dialect = dialect};
 
     for (size_t i = 0; i < ARRAY_SIZE(words); ++i)
     {
-        struct hlsl_name *name = intern_word(names, words[i].text);
+        struct hlsl_name *name = hlsl_intern_word(names, words[i].text);
 
         name->kind = words[i].kind;
         name->modifier = words[i].modifier;
     }
+    for (size_t i = 0; i < ARRAY_SIZE(newer_words); ++i)
+    {
+        if (dialect.version >= newer_words[i].version)
+        {
+            struct hlsl_name *name = hlsl_intern_word(names, newer_words[i].text);
+
+            name->kind = newer_words[i].kind;
+            name->modifier = newer_words[i].modifier;
+        }
+    }
     for (size_t i = ARRAY_SIZE(intrinsic_names); i > 0; --i)
-        intern_word(names, intrinsic_names[i - 1])->intrinsic_row = i;
+        hlsl_intern_word(names, intrinsic_names[i - 1])->intrinsic_row = i;
 
     for (unsigned int object = 0; object < HLSL_OBJECT_COUNT; ++object)
-        define_object(names, hlsl_objects[object].name, object);
+    {
+        if (hlsl_objects[object].family != HLSL_FAMILY_HEAP)
+            define_object(names, hlsl_objects[object].name, object);
+    }
     for (size_t i = 0; i < ARRAY_SIZE(object_aliases); ++i)
         define_object(names, object_aliases[i].text, object_aliases[i].object);
     define_type(names, "void", &hlsl_void_type, false);
@@ -218,10 +323,44 @@ void hlsl_names_init(struct name_table *names, struct arena *arena)
     define_type(names, "matrix", hlsl_matrix_type(HLSL_FLOAT, 4, 4), true);
 }
 
+const char *hlsl_explain_missing_word(const struct name_table *names, const struct hlsl_name *name)
+{
+    bool is_model_6 = names->dialect.version != HLSL_VERSION_FXC;
+
+    for (size_t i = 0; i < ARRAY_SIZE(newer_words); ++i)
+    {
+        if (strcmp(name->text, newer_words[i].text) != 0 || names->dialect.version >= newer_words[i].version
+                || newer_words[i].modifier)
+            continue;
+        if (newer_words[i].version == 2016)
+            return "needs shader model 6.0";
+        return arena_printf(
+                names->arena, "needs %sHLSL %u", is_model_6 ? "" : "shader model 6.0 and ", newer_words[i].version);
+    }
+    for (size_t i = 0; i < ARRAY_SIZE(absent_words); ++i)
+    {
+        if (!strcmp(name->text, absent_words[i].text))
+            return absent_words[i].explanation;
+    }
+    if (name->builtin_type)
+        return NULL;
+    if (find_numeric_type(name->text, name->length, NEEDS_SIZED_TYPES))
+        return "needs shader model 6.0";
+    if (find_numeric_type(name->text, name->length, NEEDS_16_BIT_TYPES))
+        return "needs shader model 6.2 and the option for 16-bit types";
+    return NULL;
+}
+
 const char *hlsl_modifier_name(enum hlsl_modifier modifier)
 {
     size_t i = 0;
 
+    if (modifier & HLSL_MESH_MODIFIERS)
+    {
+        while (newer_words[i].modifier != modifier)
+            ++i;
+        return newer_words[i].text;
+    }
     while (words[i].modifier != modifier)
         ++i;
     return words[i].text;
@@ -278,6 +417,8 @@ size_t token_read_integer(const struct hlsl_token *token, uint64_t *value)
 
     if (token->length > 2 && text[0] == '0' && (text[1] | 0x20) == 'x')
         return 2 + read_digits(text + 2, token->length - 2, 16, value);
+    if (token->length > 2 && text[0] == '0' && (text[1] | 0x20) == 'b')
+        return 2 + read_digits(text + 2, token->length - 2, 2, value);
     return read_digits(text, token->length, text[0] == '0' ? 8 : 10, value);
 }
 

@@ -1,6 +1,7 @@
 /* Tokens, and the table in which each identifier stands once, with all that the front end knows about it. */
 #pragma once
 
+#include "hlsl/profile.h"
 #include "hlsl/types.h"
 #include "vkd3d-common/hash_map.h"
 
@@ -72,6 +73,15 @@ enum token_kind
     KEYWORD_TYPEDEF,
     KEYWORD_UNSIGNED,
     KEYWORD_WHILE,
+
+    /* These are keywords only in the dialects that have them. */
+    KEYWORD_ENUM,
+    KEYWORD_OPERATOR,
+    KEYWORD_SIZEOF,
+    KEYWORD_STATIC_ASSERT,
+    KEYWORD_TEMPLATE,
+    KEYWORD_TYPENAME,
+    KEYWORD_USING,
 };
 
 /* The warnings that "#pragma warning" controls. */
@@ -117,7 +127,7 @@ struct token_list
     uint32_t count, capacity;
 };
 
-/* As in FXC, "a::b" is one name, even to the preprocessor. */
+/* "a::b" is one name: in FXC's dialect even to the preprocessor, and in the others once the parser has joined it. */
 struct hlsl_name
 {
     const char *text;
@@ -137,6 +147,7 @@ struct hlsl_name
     uint32_t macro_parameter; /* Only while a macro is being defined. */
     /* The parser's. */
     bool is_type;
+    bool is_source_template; /* Some template of the source, in any scope, has this name. */
     bool is_in_syntax_error; /* Its declaration may have been lost, so that it is no news if it has none. */
     /* The checker's. */
     struct symbol *local, *global;
@@ -146,10 +157,17 @@ struct name_table
 {
     struct arena *arena;
     struct hash_map map;
+    const struct hlsl_profile *profile; /* NULL if there is none. */
+    struct hlsl_dialect dialect;
 };
 
-void hlsl_names_init(struct name_table *names, struct arena *arena);
+void hlsl_names_init(
+        struct name_table *names, struct arena *arena, const struct hlsl_profile *profile, struct hlsl_dialect dialect);
 struct hlsl_name *hlsl_intern(struct name_table *names, const char *text, size_t length);
+struct hlsl_name *hlsl_intern_word(struct name_table *names, const char *text);
+/* Why a word that means something in another dialect means nothing in this one: "needs shader model 6.0". NULL for any
+ * other name. */
+const char *hlsl_explain_missing_word(const struct name_table *names, const struct hlsl_name *name);
 const char *hlsl_modifier_name(enum hlsl_modifier modifier);
 
 static inline const char *token_text(const struct hlsl_token *token)
@@ -164,7 +182,7 @@ static inline bool token_is_word(const struct hlsl_token *token, const char *wor
 
 /* How tightly a binary operator binds, from 1 for "||" up; 0 if the token is none. */
 unsigned int token_precedence(unsigned int kind);
-/* Reads the digits of a decimal, octal or hexadecimal TOKEN_NUMBER, and returns how many characters they take. */
+/* Reads the digits of a TOKEN_NUMBER in any radix, and returns how many characters they take. */
 size_t token_read_integer(const struct hlsl_token *token, uint64_t *value);
 /* The contents of a TOKEN_STRING or TOKEN_CHARACTER, with escapes resolved. */
 void token_append_contents(struct text *text, const struct hlsl_token *token);

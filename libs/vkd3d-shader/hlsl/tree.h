@@ -179,6 +179,7 @@ struct hlsl_expr
         bool gives_old_value;
         bool short_circuits;
         bool is_coherent;
+        const struct hlsl_bit_field *bit_field; /* The checker's: what a cast is the value of, if not NULL. */
         const struct hlsl_function *function;
         struct
         {

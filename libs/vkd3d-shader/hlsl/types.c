@@ -185,7 +185,7 @@ const char *hlsl_type_name(struct shader_context *context, const struct hlsl_typ
     switch (type->class)
     {
         case HLSL_CLASS_SCALAR:
-            return hlsl_base_name(type->base);
+            return type->record && type->name ? type->name : hlsl_base_name(type->base);
         case HLSL_CLASS_VECTOR:
             return arena_printf(name.arena, "%s%u", hlsl_base_name(type->base), type->columns);
         case HLSL_CLASS_MATRIX:

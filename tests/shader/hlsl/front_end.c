@@ -13,7 +13,7 @@ static void run(struct shader_context *context, void *argument)
     struct name_table names;
     struct token_list tokens;
 
-    hlsl_names_init(&names, &context->arena);
+    hlsl_names_init(&names, &context->arena, result->unit.profile, result->unit.dialect);
     tokens = hlsl_preprocess_tokens(context, &names, &info, NULL);
     hlsl_check(context, &names, hlsl_parser_create(context, &names, tokens), "main", &result->unit);
 }
@@ -25,6 +25,7 @@ struct front_end_result *front_end_check(const char *source)
     REQUIRE(result);
     result->source = source;
     result->unit.profile = hlsl_find_profile("ps_5_0");
+    result->unit.dialect = hlsl_find_dialect(result->unit.profile, HLSL_VERSION_DEFAULT, false);
     result->unit.options = (struct hlsl_options){.const_uniforms = true, .warn_of_truncation = true};
     shader_context_init(&result->context, "s", VKD3D_SHADER_LOG_INFO);
     result->result = shader_context_run(&result->context, &result->messages, run, result);

@@ -12,7 +12,12 @@ const struct hlsl_expr *open_block_object(struct checker *c, const struct hlsl_e
     return contents;
 }
 
-const struct hlsl_expr *make_field(
+const struct hlsl_expr *close_block_object(const struct hlsl_expr *expr, const struct hlsl_type *wanted)
+{
+    return expr->kind == HLSL_EXPR_CONTENTS && is_block_object(wanted) ? expr->operands[0] : expr;
+}
+
+static const struct hlsl_expr *make_field(
         struct checker *c, const struct hlsl_expr *object, uint32_t field, const struct source_location *location)
 {
     struct hlsl_expr *expr = make_expr(c, HLSL_EXPR_FIELD, object->type->fields[field].type, 1, location);
@@ -20,6 +25,14 @@ const struct hlsl_expr *make_field(
     expr->operands[0] = object;
     expr->field = field;
     return open_block_object(c, fold_expr(c, expr));
+}
+
+const struct hlsl_expr *make_member(struct checker *c, const struct hlsl_expr *object, const struct symbol *symbol,
+        const struct source_location *location)
+{
+    const struct hlsl_expr *field = make_field(c, object, symbol->field, location);
+
+    return symbol->bit_field ? read_bit_field(c, field, symbol->bit_field) : field;
 }
 
 struct hlsl_expr *make_component(struct checker *c, const struct hlsl_expr *vector, unsigned int component)
@@ -89,14 +102,18 @@ static const struct hlsl_expr *select_member(
         struct checker *c, const struct hlsl_expr *object, const struct syntax_expr *syntax)
 {
     const struct hlsl_type *type = object->type;
+    const unsigned int kinds = SYMBOL_FIELD | SYMBOL_VARIABLE;
     const struct symbol *symbol = NULL;
 
     if (hlsl_is_numeric(type))
         return check_swizzle(c, object, syntax);
     if (type->class == HLSL_CLASS_STRUCT)
-        symbol = scope_find_member(&type->record->scope, syntax->name, SYMBOL_FIELD | SYMBOL_VARIABLE);
+        symbol = syntax->name->is_qualified ? scope_look_up(c, syntax->name, kinds)
+                                            : scope_find_member(&type->record->scope, syntax->name, kinds);
+    if (symbol && symbol->kind == SYMBOL_FIELD && !type_derives_from(type, symbol->type))
+        symbol = NULL;
     if (symbol && symbol->kind == SYMBOL_FIELD)
-        return make_field(c, object, symbol->field, &object->location);
+        return make_member(c, object, symbol, &object->location);
     if (symbol)
         return make_variable_use(c, symbol->variable, &syntax->location);
 
@@ -139,10 +156,14 @@ static const struct hlsl_expr *select_element(
 {
     const struct hlsl_type *type = object->type, *element = type->element;
     uint32_t count = type->count;
+    const struct hlsl_expr *call;
     struct hlsl_expr *expr;
 
     if (is_error(object) || is_error(index))
         return &check_error_expr;
+    if (type->class == HLSL_CLASS_STRUCT
+            && (call = check_overloaded_operator(c, "[]", object, index, &object->location)))
+        return call;
     if (has_indexed_elements(type))
         return select_resource_element(c, object, index);
 
@@ -161,7 +182,8 @@ static const struct hlsl_expr *select_element(
         return check_error(c, &object->location, "'%s' cannot be indexed", name_of_type(c, type));
     }
 
-    if (index->type->class != HLSL_CLASS_SCALAR)
+    if (index->type->class != HLSL_CLASS_SCALAR
+            && !(c->dialect->has_model_6_library && hlsl_is_numeric(index->type) && index->type->component_count == 1))
         return check_error(c, &index->location, "an index must be a scalar, not '%s'", name_of_type(c, index->type));
     index = make_cast(
             c, index, hlsl_scalar_type(hlsl_base_is_signed_integer(index->type->base) ? HLSL_INT : HLSL_UINT));
@@ -190,12 +212,31 @@ static const struct hlsl_expr *check_double_index(struct checker *c, const struc
     return select_element(c, select_element(c, select_member(c, object, member), first), second);
 }
 
+/* NULL unless it is one of the heaps that is indexed. */
+static const struct hlsl_expr *check_heap_access(struct checker *c, const struct syntax_expr *syntax)
+{
+    const char *name = syntax->left->name->text;
+    bool is_sampler = !strcmp(name, "SamplerDescriptorHeap");
+    const struct hlsl_type *type = hlsl_object_type(is_sampler ? HLSL_OBJECT_HEAP_SAMPLER : HLSL_OBJECT_HEAP_RESOURCE);
+    struct hlsl_expr *expr;
+
+    if ((!is_sampler && strcmp(name, "ResourceDescriptorHeap") != 0)
+            || scope_look_up(c, syntax->left->name, SYMBOL_VARIABLE | SYMBOL_FIELD))
+        return NULL;
+    expr = make_expr(c, HLSL_EXPR_HEAP, type, 1, &syntax->left->location);
+    expr->operands[0] = check_conversion(c, check_expr(c, syntax->right), hlsl_scalar_type(HLSL_UINT));
+    VECTOR_PUSH(c->arena, &c->heap_accesses, expr);
+    return expr;
+}
+
 const struct hlsl_expr *check_index(struct checker *c, const struct syntax_expr *syntax)
 {
     const struct hlsl_expr *object;
 
     if (syntax->left->kind == SYNTAX_INDEX && syntax->left->left->kind == SYNTAX_MEMBER)
         return check_double_index(c, syntax);
+    if (syntax->left->kind == SYNTAX_NAME && c->unit->profile->model >= 66 && (object = check_heap_access(c, syntax)))
+        return object;
     object = check_expr(c, syntax->left);
     return select_element(c, object, check_expr(c, syntax->right));
 }
@@ -262,6 +303,8 @@ bool check_writable(struct checker *c, const struct hlsl_expr *expr)
             fault = "a constant";
         else if (part->kind == HLSL_EXPR_SWIZZLE)
             fault = repeats_component(part) ? "a swizzle that repeats a component" : NULL;
+        else if (part->kind == HLSL_EXPR_CAST && part->bit_field)
+            fault = "a bit field, which only an assignment can write to";
         else if (part->kind == HLSL_EXPR_CAST)
             fault = cast_keeps_components(part) ? NULL : "a cast that converts its operand";
         else if (part->kind != HLSL_EXPR_FIELD && part->kind != HLSL_EXPR_INDEX)
@@ -278,7 +321,7 @@ bool check_writable(struct checker *c, const struct hlsl_expr *expr)
 
 const struct hlsl_expr *check_output(struct checker *c, const struct hlsl_expr *target, const struct hlsl_type *type)
 {
-    bool is_converted = target->kind == HLSL_EXPR_CAST && hlsl_is_numeric(target->type)
+    bool is_converted = target->kind == HLSL_EXPR_CAST && !target->bit_field && hlsl_is_numeric(target->type)
             && hlsl_is_numeric(target->operands[0]->type)
             && target->type->component_count == target->operands[0]->type->component_count;
 

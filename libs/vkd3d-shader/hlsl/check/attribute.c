@@ -98,12 +98,15 @@ void check_function_attributes(struct checker *c, const struct syntax_attribute 
 
         while (kind < HLSL_ATTRIBUTE_COUNT && strcasecmp(name, function_attributes[kind].name) != 0)
             ++kind;
+        if (c->dialect->has_model_6_library && (!strcasecmp(name, "shader") || !strcasecmp(name, "noinline")))
+            continue;
         if (kind == HLSL_ATTRIBUTE_COUNT)
         {
             read_arguments(c, syntax, "", attribute);
             check_warning(c, HLSL_WARNING_ATTRIBUTE, &syntax->location, "the unknown attribute '%s' is ignored", name);
         }
-        else if (kind == HLSL_ATTRIBUTE_NUMTHREADS && strcmp(name, "numthreads") != 0)
+        else if (kind == HLSL_ATTRIBUTE_NUMTHREADS && strcmp(name, "numthreads") != 0
+                && !c->dialect->has_model_6_library)
         {
             check_warning(c, HLSL_WARNING_ATTRIBUTE, &syntax->location, "'%s' is ignored: expected 'numthreads'", name);
         }

@@ -63,6 +63,13 @@ static bool read_reservation(
     const char *slot = syntax->slot->text, *space = syntax->space ? syntax->space->text : NULL;
     int64_t offset = 0;
 
+    /* register(space1) */
+    if (!space && !strncasecmp(slot, "space", 5) && c->dialect->has_cpp_declarations)
+    {
+        *result = (struct hlsl_reservation){.has_space = true, .location = syntax->location};
+        if (slot[5] && read_index(slot + 5, &result->space))
+            return true;
+    }
     *result =
             (struct hlsl_reservation){.letter = (char)(*slot | 0x20), .has_space = space, .location = syntax->location};
     if (syntax->offset && !check_constant_integer(c, syntax->offset, "the offset of a register", &offset))

@@ -7,6 +7,11 @@
 /* A larger splat stays a cast, so that a short source cannot take much memory. */
 #define MAX_FOLDED_COMPONENTS 256
 
+/* As FLT_MANT_DIG, FLT_MIN_EXP and FLT_MAX are to a float. */
+#define HALF_DIGITS 11
+#define HALF_LOWEST_EXPONENT (-13)
+#define HALF_HIGHEST 65504
+
 struct hlsl_expr *make_constant(struct checker *c, const struct hlsl_type *type, const union hlsl_value *values,
         const struct source_location *location)
 {
@@ -16,16 +21,32 @@ struct hlsl_expr *make_constant(struct checker *c, const struct hlsl_type *type,
     return expr;
 }
 
-static union hlsl_value narrow(union hlsl_value value, enum hlsl_base base)
+/* To the nearest, or the even one of two. */
+static double round_to_half(double x)
 {
-    if (base == HLSL_DOUBLE)
+    int exponent;
+
+    if (!isfinite(x))
+        return x;
+    frexp(x, &exponent);
+    exponent = MAX(exponent, HALF_LOWEST_EXPONENT) - HALF_DIGITS;
+    x = ldexp(nearbyint(ldexp(x, -exponent)), exponent);
+    return fabs(x) > HALF_HIGHEST ? copysign(INFINITY, x) : x;
+}
+
+union hlsl_value narrow_value(union hlsl_value value, enum hlsl_base base)
+{
+    unsigned int spare = 64 - hlsl_base_bits(base);
+    uint64_t top = (uint64_t)value.integer << spare;
+
+    if (!spare)
         return value;
     if (hlsl_base_is_float(base))
-        value.real = (float)value.real;
+        value.real = base == HLSL_FLOAT16 ? round_to_half(value.real) : (float)value.real;
     else if (base == HLSL_BOOL)
         value.integer = !!value.integer;
     else
-        value.integer = hlsl_base_is_signed_integer(base) ? (int64_t)(int32_t)value.integer : (uint32_t)value.integer;
+        value.integer = hlsl_base_is_signed_integer(base) ? (int64_t)top >> spare : (int64_t)(top >> spare);
     return value;
 }
 
@@ -35,19 +56,41 @@ struct hlsl_expr *make_scalar(
     return make_constant(c, hlsl_scalar_type(base), arena_copy(c->arena, &value, sizeof(value)), location);
 }
 
+const struct hlsl_expr *make_integer(
+        struct checker *c, enum hlsl_base base, int64_t value, const struct source_location *location)
+{
+    return make_scalar(c, base, narrow_value((union hlsl_value){.integer = value}, base), location);
+}
+
+enum hlsl_base base_of_literal(int64_t value)
+{
+    return value < INT32_MIN || value > UINT32_MAX ? HLSL_INT64 : value > INT32_MAX ? HLSL_UINT : HLSL_INT;
+}
+
+/* Saturates, as Direct3D does. */
+static int64_t real_to_integer(double real, enum hlsl_base base)
+{
+    bool is_signed = hlsl_base_is_signed_integer(base);
+    unsigned int digits = hlsl_base_bits(base) - is_signed;
+    double limit = ldexp(1, (int)digits);
+
+    if (isnan(real))
+        return 0;
+    if (real >= limit)
+        return (int64_t)(UINT64_MAX >> (64 - digits));
+    return is_signed ? (int64_t)fmax(real, -limit) : (int64_t)(uint64_t)fmax(real, 0);
+}
+
 static union hlsl_value change_base(union hlsl_value value, enum hlsl_base from, enum hlsl_base to)
 {
     if (hlsl_base_is_float(from) == hlsl_base_is_float(to))
         return value;
     if (hlsl_base_is_float(to))
-        return (union hlsl_value){.real = (double)value.integer};
+        return (union hlsl_value){
+                .real = from == HLSL_UINT64 ? (double)(uint64_t)value.integer : (double)value.integer};
     if (to == HLSL_BOOL)
         return (union hlsl_value){.integer = value.real != 0};
-    if (isnan(value.real))
-        return (union hlsl_value){.integer = 0};
-    if (hlsl_base_is_signed_integer(to))
-        return (union hlsl_value){.integer = (int64_t)fmax(fmin(value.real, INT32_MAX), INT32_MIN)};
-    return (union hlsl_value){.integer = (int64_t)fmax(fmin(value.real, UINT32_MAX), 0)};
+    return (union hlsl_value){.integer = real_to_integer(value.real, to)};
 }
 
 static enum hlsl_base component_base(const struct hlsl_type *type, uint32_t component)
@@ -91,8 +134,11 @@ static union hlsl_value apply_to_reals(enum hlsl_operator op, double a, double b
     /* clang-format on */
 }
 
-static int64_t apply_to_integers(enum hlsl_operator op, int64_t a, int64_t b)
+/* Every value but a uint64_t is held with its own sign. Shifts count modulo the width. */
+static uint64_t apply_to_integers(enum hlsl_operator op, uint64_t a, uint64_t b, bool is_signed, unsigned int width)
 {
+    int64_t x = (int64_t)a, y = (int64_t)b;
+
     /* clang-format off */
     switch (op)
     {
@@ -101,22 +147,23 @@ static int64_t apply_to_integers(enum hlsl_operator op, int64_t a, int64_t b)
         case HLSL_OP_LOGICAL_NOT: return !a;
         case HLSL_OP_ADD: return a + b;
         case HLSL_OP_SUBTRACT: return a - b;
-        case HLSL_OP_MULTIPLY: return (int64_t)((uint64_t)a * (uint64_t)b);
-        case HLSL_OP_DIVIDE: return a / b;
-        case HLSL_OP_MODULO: return a % b;
-        case HLSL_OP_SHIFT_LEFT: return (int64_t)((uint64_t)a << (b & 31));
-        case HLSL_OP_SHIFT_RIGHT: return a >> (b & 31);
+        case HLSL_OP_MULTIPLY: return a * b;
+        case HLSL_OP_DIVIDE: return !is_signed ? a / b : y == -1 ? -a : (uint64_t)(x / y);
+        case HLSL_OP_MODULO: return !is_signed ? a % b : y == -1 ? 0 : (uint64_t)(x % y);
+        case HLSL_OP_SHIFT_LEFT: return a << (b % width);
+        case HLSL_OP_SHIFT_RIGHT: return is_signed ? (uint64_t)(x >> (b % width)) : a >> (b % width);
         case HLSL_OP_BIT_AND: return a & b;
         case HLSL_OP_BIT_OR: return a | b;
         case HLSL_OP_BIT_XOR: return a ^ b;
         case HLSL_OP_LOGICAL_AND: return a && b;
         case HLSL_OP_LOGICAL_OR: return a || b;
-        default: return compare(op, a < b, a == b, a > b);
+        default: return compare(op, is_signed ? x < y : a < b, a == b, is_signed ? x > y : a > b);
     }
     /* clang-format on */
 }
 
-static bool evaluate_operator(const struct hlsl_expr *expr, uint32_t component, union hlsl_value *result)
+static bool evaluate_operator(
+        const struct checker *c, const struct hlsl_expr *expr, uint32_t component, union hlsl_value *result)
 {
     const struct hlsl_expr *left = expr->operands[0], *right = expr->operands[expr->operand_count - 1];
     enum hlsl_base base = MAX(left->type->base, right->type->base);
@@ -127,11 +174,13 @@ static bool evaluate_operator(const struct hlsl_expr *expr, uint32_t component, 
     else if ((expr->op == HLSL_OP_DIVIDE || expr->op == HLSL_OP_MODULO) && !b.integer)
         return false;
     else
-        result->integer = apply_to_integers(expr->op, a.integer, b.integer);
+        result->integer = (int64_t)apply_to_integers(expr->op, a.integer, b.integer, base != HLSL_UINT64,
+                expr->is_literal && c->dialect->has_c_arithmetic ? 64 : hlsl_base_bits(base));
     return true;
 }
 
-static bool evaluate_component(const struct hlsl_expr *expr, uint32_t component, union hlsl_value *result)
+static bool evaluate_component(
+        const struct checker *c, const struct hlsl_expr *expr, uint32_t component, union hlsl_value *result)
 {
     const struct hlsl_expr *first = expr->operands[0];
 
@@ -150,7 +199,7 @@ static bool evaluate_component(const struct hlsl_expr *expr, uint32_t component,
             return true;
         case HLSL_EXPR_UNARY:
         case HLSL_EXPR_BINARY:
-            return evaluate_operator(expr, component, result);
+            return evaluate_operator(c, expr, component, result);
         case HLSL_EXPR_INTRINSIC:
             return evaluate_intrinsic(expr, component, result);
         default:
@@ -168,7 +217,7 @@ static void evaluate_construct(const struct hlsl_expr *expr, union hlsl_value *v
         {
             enum hlsl_base base = component_base(expr->type, component);
 
-            values[component] = narrow(read_as(expr->operands[i], j, base), base);
+            values[component] = narrow_value(read_as(expr->operands[i], j, base), base);
         }
     }
 }
@@ -195,15 +244,15 @@ static const union hlsl_value *evaluate(struct checker *c, const struct hlsl_exp
     }
     for (uint32_t i = 0; i < count; ++i)
     {
-        if (!evaluate_component(expr, i, &values[i]))
+        if (!evaluate_component(c, expr, i, &values[i]))
             return NULL;
         if (!expr->is_literal)
-            values[i] = narrow(values[i], component_base(expr->type, i));
+            values[i] = narrow_value(values[i], component_base(expr->type, i));
     }
     return values;
 }
 
-/* An integer literal is an int if it fits in one. Arithmetic on ints that overflows gives the lowest int, as in FXC;
+/* An integer literal is an int if it fits in one. To FXC, arithmetic on ints that overflows gives the lowest int, and
  * anything else that is too large is a uint. */
 static const struct hlsl_expr *make_integer_literal(
         struct checker *c, const struct hlsl_expr *operation, union hlsl_value value)
@@ -211,12 +260,16 @@ static const struct hlsl_expr *make_integer_literal(
     enum hlsl_base base = HLSL_INT;
     struct hlsl_expr *literal;
 
-    if (value.integer < INT32_MIN || value.integer > INT32_MAX)
+    if (c->dialect->has_c_arithmetic)
+    {
+        base = base_of_literal(value.integer);
+    }
+    else if (value.integer < INT32_MIN || value.integer > INT32_MAX)
     {
         if (operation->type->base == HLSL_INT && operation->op != HLSL_OP_SHIFT_LEFT)
             value.integer = INT32_MIN;
         else
-            value = narrow(value, base = HLSL_UINT);
+            value = narrow_value(value, base = HLSL_UINT);
     }
     literal = make_scalar(c, base, value, &operation->location);
     literal->is_literal = true;

@@ -219,11 +219,28 @@ static const struct foldable_intrinsic
         [HLSL_INTRINSIC_TRUNC] = {.unary = trunc},
 };
 
+/* A double does not hold every integer of 64 bits, and the bits of a narrower type are not those of its value. */
+static bool suits_doubles(const struct hlsl_expr *call)
+{
+    bool is_exact = call->intrinsic == HLSL_INTRINSIC_MIN || call->intrinsic == HLSL_INTRINSIC_MAX;
+
+    for (uint32_t i = 0; i < call->operand_count; ++i)
+    {
+        enum hlsl_base base = call->operands[i]->type->base;
+
+        if (!hlsl_base_is_float(base) && hlsl_base_bits(base) != 32 && (hlsl_base_bits(base) == 64 || !is_exact))
+            return false;
+    }
+    return true;
+}
+
 bool evaluate_intrinsic(const struct hlsl_expr *call, uint32_t component, union hlsl_value *result)
 {
     const struct foldable_intrinsic *intrinsic = &foldable_intrinsics[call->intrinsic];
     double value = NAN;
 
+    if (!suits_doubles(call))
+        return false;
     if (intrinsic->unary)
         value = intrinsic->unary(operand(call, 0, component));
     else if (intrinsic->binary)

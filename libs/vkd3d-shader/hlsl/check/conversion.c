@@ -79,15 +79,36 @@ static bool are_same_objects(const struct hlsl_type *from, const struct hlsl_typ
             && (from->object == HLSL_OBJECT_SAMPLER || to->object == HLSL_OBJECT_SAMPLER);
 }
 
+static bool fits_descriptor(const struct hlsl_type *from, const struct hlsl_type *to)
+{
+    if (!is_object_of(from, HLSL_FAMILY_HEAP) || to->class != HLSL_CLASS_OBJECT)
+        return false;
+    return from->object == HLSL_OBJECT_HEAP_SAMPLER ? is_object_of(to, HLSL_FAMILY_SAMPLER)
+                                                    : hlsl_object_info(to)->family <= HLSL_FAMILY_CBV;
+}
+
 bool can_convert(const struct hlsl_type *from, const struct hlsl_type *to)
 {
     if (hlsl_is_numeric(from) && hlsl_is_numeric(to))
         return can_convert_numbers(from, to);
     if (from->class == HLSL_CLASS_ERROR || to->class == HLSL_CLASS_ERROR || hlsl_types_equal(from, to)
-            || type_derives_from(from, to) || are_same_objects(from, to))
+            || type_derives_from(from, to) || are_same_objects(from, to) || fits_descriptor(from, to))
         return true;
     return is_aggregate(from) && is_aggregate(to) && from->component_count == to->component_count
             && from->component_count && components_match(from, to, true);
+}
+
+bool converts_implicitly(const struct checker *c, const struct hlsl_type *from, const struct hlsl_type *to)
+{
+    if (from->class == HLSL_CLASS_ERROR || to->class == HLSL_CLASS_ERROR)
+        return true;
+    if (is_enumeration(to) || (is_enumeration(from) && from->record->is_scoped))
+        return from->record == to->record;
+    if (c->dialect->casts_strictly && is_aggregate(from)
+            && (from->record || to->record
+                    || hlsl_innermost_element(from)->record != hlsl_innermost_element(to)->record))
+        return type_derives_from(from, to);
+    return can_convert(from, to);
 }
 
 bool can_cast(const struct hlsl_type *from, const struct hlsl_type *to)
@@ -106,13 +127,29 @@ bool can_cast(const struct hlsl_type *from, const struct hlsl_type *to)
     return from->component_count >= to->component_count && components_match(from, to, false);
 }
 
+/* A descriptor of a heap, or a choice among several, becomes the object that it is converted to. */
+static void give_descriptor_type(const struct hlsl_expr *expr, const struct hlsl_type *type)
+{
+    ((struct hlsl_expr *)expr)->type = type;
+    for (uint32_t i = 1; expr->kind == HLSL_EXPR_CONDITIONAL && i < expr->operand_count; ++i)
+        give_descriptor_type(expr->operands[i], type);
+}
+
+void mark_coherence(const struct hlsl_expr *value, uint32_t modifiers)
+{
+    if (value->kind == HLSL_EXPR_HEAP && (modifiers & HLSL_MODIFIER_GLOBALLYCOHERENT))
+        ((struct hlsl_expr *)value)->is_coherent = true;
+}
+
 const struct hlsl_expr *make_cast(struct checker *c, const struct hlsl_expr *expr, const struct hlsl_type *type)
 {
     struct hlsl_expr *cast;
 
     if (is_error(expr) || type->class == HLSL_CLASS_ERROR)
         return &check_error_expr;
-    if (!expr->is_literal && hlsl_types_equal(expr->type, type))
+    if (fits_descriptor(expr->type, type) && (expr->kind == HLSL_EXPR_HEAP || expr->kind == HLSL_EXPR_CONDITIONAL))
+        give_descriptor_type(expr, type);
+    if (!expr->is_literal && are_same_types(expr->type, type))
         return expr;
     cast = make_expr(c, HLSL_EXPR_CAST, type, 1, &expr->location);
     cast->operands[0] = expr;
@@ -131,7 +168,8 @@ const struct hlsl_expr *check_conversion(struct checker *c, const struct hlsl_ex
 {
     if (expr->type == type && !expr->is_literal)
         return expr;
-    if (!can_convert(expr->type, type))
+    expr = close_block_object(expr, type);
+    if (!converts_implicitly(c, expr->type, type))
         return check_error(c, &expr->location, "expected '%s', to which '%s' cannot be converted",
                 name_of_type(c, type), name_of_type(c, expr->type));
 
@@ -163,26 +201,22 @@ void common_base_add(struct common_base *common, const struct hlsl_expr *operand
     enum hlsl_base base = operand->type->base;
 
     if (!operand->is_literal)
-    {
         common->base = MAX(common->base, base);
-        common->has_typed = true;
-    }
+    else if (base == HLSL_FLOAT)
+        common->has_literal_real = true;
     else
-    {
-        common->has_literal_real |= base == HLSL_FLOAT;
-        common->has_literal_integer |= base != HLSL_FLOAT;
-        common->has_literal_unsigned |= base == HLSL_UINT;
-    }
+        common->literal_base = MAX(common->literal_base, base);
 }
 
-/* A literal takes the type of the other operands, if that is of its own kind or a higher one. */
-enum hlsl_base common_base_result(const struct common_base *common)
+/* A literal takes the type of the other operands, if that is of its own kind or a higher one. To FXC, one that is too
+ * large for an int makes them uints. */
+enum hlsl_base common_base_result(const struct checker *c, const struct common_base *common)
 {
     if (hlsl_base_is_float(common->base))
         return common->base;
     if (common->has_literal_real)
         return HLSL_FLOAT;
-    if (common->has_literal_unsigned)
-        return HLSL_UINT;
-    return common->has_literal_integer && common->base == HLSL_BOOL ? HLSL_INT : common->base;
+    if (common->base == HLSL_BOOL || (common->literal_base == HLSL_UINT && !c->dialect->has_c_arithmetic))
+        return common->literal_base;
+    return common->base;
 }

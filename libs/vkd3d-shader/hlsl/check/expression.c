@@ -1,5 +1,5 @@
 /* Checks expressions: names, operators, assignments, casts and constructors. */
-#include "hlsl/check/checker.h"
+#include "hlsl/check/template.h"
 
 #include <inttypes.h>
 
@@ -60,10 +60,14 @@ static const struct hlsl_expr *check_number(struct checker *c, const struct synt
     union hlsl_value value = syntax->value;
     struct hlsl_expr *expr;
 
-    if (base == HLSL_INT && value.integer > INT32_MAX)
-        base = HLSL_UINT;
-    if (syntax->has_suffix && (base == HLSL_FLOAT || base == HLSL_HALF))
-        value.real = (float)value.real;
+    if (base == HLSL_INT)
+        base = base_of_literal(value.integer);
+    else if (base == HLSL_UINT && (uint64_t)value.integer > UINT32_MAX)
+        base = HLSL_UINT64;
+    else if (base == HLSL_HALF && c->dialect->has_16_bit_types)
+        base = HLSL_FLOAT16;
+    if (syntax->has_suffix)
+        value = narrow_value(value, base);
     expr = make_scalar(c, base, value, &syntax->location);
     expr->is_literal = !syntax->has_suffix;
     return expr;
@@ -92,9 +96,13 @@ const struct hlsl_expr *make_variable_use(
 
 static const struct hlsl_expr *check_name(struct checker *c, const struct syntax_expr *syntax)
 {
-    const struct symbol *symbol = scope_look_up(c, syntax->name, SYMBOL_VARIABLE | SYMBOL_FIELD);
+    const unsigned int kinds = SYMBOL_VARIABLE | SYMBOL_FIELD;
+    const struct symbol *symbol =
+            syntax->path ? check_path(c, syntax->path, NULL, kinds) : scope_look_up(c, syntax->name, kinds);
     const struct function *function = c->body.function;
 
+    if (!symbol && syntax->path)
+        return &check_error_expr;
     /* "Texture" and "Linear" are values there, but "float" is none. */
     if (!symbol && c->in_state
             && (!syntax->name->builtin_type || !hlsl_is_numeric(syntax->name->builtin_type)
@@ -106,8 +114,8 @@ static const struct hlsl_expr *check_name(struct checker *c, const struct syntax
         return make_variable_use(c, symbol->variable, &syntax->location);
     if (!function || !function->has_this || !type_derives_from(function->tree.parameters[0]->type, symbol->type))
         return check_error(c, &syntax->location, "field '%s' needs an object", syntax->name->text);
-    return make_field(
-            c, make_variable_use(c, function->tree.parameters[0], &syntax->location), symbol->field, &syntax->location);
+    return make_member(
+            c, make_variable_use(c, function->tree.parameters[0], &syntax->location), symbol, &syntax->location);
 }
 
 static bool check_operand(struct checker *c, enum hlsl_operator op, const struct hlsl_expr *operand)
@@ -122,7 +130,8 @@ static bool check_operand(struct checker *c, enum hlsl_operator op, const struct
     return false;
 }
 
-static enum hlsl_base operand_base(enum hlsl_operator op, const struct hlsl_expr *left, const struct hlsl_expr *right)
+static enum hlsl_base operand_base(
+        const struct checker *c, enum hlsl_operator op, const struct hlsl_expr *left, const struct hlsl_expr *right)
 {
     struct common_base common = {0};
     enum hlsl_base base;
@@ -132,17 +141,26 @@ static enum hlsl_base operand_base(enum hlsl_operator op, const struct hlsl_expr
 
     /* The count of a shift has no say, unless what is shifted has no type of its own. */
     common_base_add(&common, left);
-    if ((op != HLSL_OP_SHIFT_LEFT && op != HLSL_OP_SHIFT_RIGHT) || (left->is_literal && left->values->integer >= 0))
+    if ((op != HLSL_OP_SHIFT_LEFT && op != HLSL_OP_SHIFT_RIGHT)
+            || (left->is_literal && left->values->integer >= 0
+                    && hlsl_base_bits(right->type->base) >= hlsl_base_bits(left->type->base)))
         common_base_add(&common, right);
-    base = common_base_result(&common);
+    base = common_base_result(c, &common);
     return base == HLSL_BOOL && op != HLSL_OP_EQUAL && op != HLSL_OP_NOT_EQUAL ? HLSL_INT : base;
+}
+
+/* Even a scoped enumeration is a number to an operator. */
+static const struct hlsl_expr *convert_operand(
+        struct checker *c, const struct hlsl_expr *operand, const struct hlsl_type *type)
+{
+    return is_enumeration(operand->type) ? make_cast(c, operand, type) : check_conversion(c, operand, type);
 }
 
 /* A unary operator has the same operand twice. */
 static const struct hlsl_expr *make_operation(struct checker *c, enum hlsl_operator op, const struct hlsl_type *shape,
         const struct hlsl_expr *left, const struct hlsl_expr *right, const struct source_location *location)
 {
-    const struct hlsl_type *type = hlsl_type_with_base(shape, operand_base(op, left, right));
+    const struct hlsl_type *type = hlsl_type_with_base(shape, operand_base(c, op, left, right));
     bool is_unary = op < HLSL_OP_ADD, gives_bools = operators[op].rule >= OPERANDS_COMPARED;
     struct hlsl_expr *expr = make_expr(c, is_unary ? HLSL_EXPR_UNARY : HLSL_EXPR_BINARY,
             gives_bools ? hlsl_type_with_base(shape, HLSL_BOOL) : type, 2 - is_unary, location);
@@ -150,9 +168,9 @@ static const struct hlsl_expr *make_operation(struct checker *c, enum hlsl_opera
 
     expr->op = op;
     expr->is_literal = keeps_literals && !gives_bools;
-    expr->operands[0] = keeps_literals ? left : check_conversion(c, left, type);
+    expr->operands[0] = keeps_literals ? left : convert_operand(c, left, type);
     if (!is_unary)
-        expr->operands[1] = keeps_literals ? right : check_conversion(c, right, type);
+        expr->operands[1] = keeps_literals ? right : convert_operand(c, right, type);
     return fold_expr(c, expr);
 }
 
@@ -171,8 +189,10 @@ const struct hlsl_expr *check_binary(struct checker *c, enum hlsl_operator op, c
 
 static const struct hlsl_expr *check_unary(struct checker *c, const struct syntax_expr *syntax)
 {
-    const struct hlsl_expr *operand = check_expr(c, syntax->left);
+    const struct hlsl_expr *operand = check_expr(c, syntax->left), *call;
 
+    if ((call = check_overloaded_operator(c, operators[syntax->op].text, operand, NULL, &syntax->location)))
+        return call;
     if (!check_operand(c, syntax->op, operand))
         return &check_error_expr;
     if (syntax->kind == SYNTAX_PLUS)
@@ -180,9 +200,48 @@ static const struct hlsl_expr *check_unary(struct checker *c, const struct synta
     return make_operation(c, syntax->op, operand->type, operand, operand, &syntax->location);
 }
 
+/* "a && b" is "a ? b : false", and "a || b" is "a ? true : b". */
+static const struct hlsl_expr *check_short_circuit(struct checker *c, enum hlsl_operator op,
+        const struct hlsl_expr *left, const struct hlsl_expr *right, const struct source_location *location)
+{
+    bool is_or = op == HLSL_OP_LOGICAL_OR;
+    const struct hlsl_expr *settled = make_integer(c, HLSL_BOOL, is_or, location);
+
+    if (!check_operand(c, op, left) || !check_operand(c, op, right))
+        return &check_error_expr;
+    if (left->type->component_count > 1 || right->type->component_count > 1)
+        return check_error(c, location, "in HLSL 2021, '%s' takes scalars, not '%s' and '%s'; use %s()",
+                operators[op].text, name_of_type(c, left->type), name_of_type(c, right->type), is_or ? "or" : "and");
+    right = make_cast(c, right, settled->type);
+    return check_selection(
+            c, (const struct hlsl_expr *[]){left, is_or ? settled : right, is_or ? right : settled}, true, location);
+}
+
+static const struct hlsl_expr *check_binary_syntax(struct checker *c, const struct syntax_expr *syntax)
+{
+    const struct hlsl_expr *left = check_expr(c, syntax->left), *right = check_expr(c, syntax->right), *call;
+
+    if ((call = check_overloaded_operator(c, operators[syntax->op].text, left, right, &syntax->location)))
+        return call;
+    if (c->dialect->short_circuits && operators[syntax->op].rule == OPERANDS_BOOLS)
+        return check_short_circuit(c, syntax->op, left, right, &syntax->location);
+    return check_binary(c, syntax->op, left, right, &syntax->location);
+}
+
+struct hlsl_expr *make_assignment(struct checker *c, const struct hlsl_expr *target, const struct hlsl_expr *value,
+        const struct source_location *location)
+{
+    struct hlsl_expr *expr = make_expr(c, HLSL_EXPR_ASSIGN, target->type, 2, location);
+
+    expr->operands[0] = target;
+    expr->operands[1] = value;
+    return expr;
+}
+
 static const struct hlsl_expr *check_assignment(struct checker *c, const struct syntax_expr *syntax)
 {
-    const struct hlsl_expr *target = check_expr(c, syntax->left), *value;
+    const struct hlsl_expr *target = check_expr(c, syntax->left), *value, *old = NULL;
+    const struct hlsl_bit_field *bits = target->kind == HLSL_EXPR_CAST ? target->bit_field : NULL;
     struct hlsl_expr *expr;
 
     if (syntax->right)
@@ -197,60 +256,93 @@ static const struct hlsl_expr *check_assignment(struct checker *c, const struct 
         value = one;
     }
 
+    if (bits)
+        target = bits->word;
+    else if (target->kind == HLSL_EXPR_CONTENTS && c->dialect->has_free_objects)
+        target = target->operands[0];
     if (!check_writable(c, target))
         return &check_error_expr;
-    if (syntax->kind != SYNTAX_ASSIGN)
-        value = check_binary(c, syntax->op, make_expr(c, HLSL_EXPR_OLD_VALUE, target->type, 0, &target->location),
-                value, &syntax->location);
-    if (is_error(value = check_conversion(c, value, target->type)))
-        return value;
 
-    expr = make_expr(c, HLSL_EXPR_ASSIGN, target->type, 2, &syntax->location);
-    expr->operands[0] = target;
-    expr->operands[1] = value;
+    if (bits || syntax->kind != SYNTAX_ASSIGN)
+        old = make_expr(c, HLSL_EXPR_OLD_VALUE, target->type, 0, &target->location);
+    if (syntax->kind != SYNTAX_ASSIGN)
+        value = check_binary(c, syntax->op, bits ? read_bit_field(c, old, bits) : old, value, &syntax->location);
+    if (is_error(value = bits ? insert_bit_field(c, old, bits, value) : check_conversion(c, value, target->type)))
+        return value;
+    if (target->kind == HLSL_EXPR_VARIABLE)
+        mark_coherence(value, target->variable->modifiers);
+    else if (target->kind == HLSL_EXPR_FIELD)
+        mark_coherence(value, target->operands[0]->type->fields[target->field].modifiers);
+
+    expr = make_assignment(c, target, value, &syntax->location);
     expr->gives_old_value = syntax->kind == SYNTAX_POSTFIX;
-    return expr;
+    return bits ? read_bit_field(c, expr, bits) : expr;
 }
 
-static const struct hlsl_type *conditional_type(
-        const struct hlsl_type *condition, const struct hlsl_expr *left, const struct hlsl_expr *right)
+static const struct hlsl_type *conditional_type(const struct checker *c, const struct hlsl_type *condition,
+        const struct hlsl_expr *left, const struct hlsl_expr *right)
 {
     struct common_base common = {0};
     const struct hlsl_type *shape;
 
+    if (condition->component_count == 1 && is_enumeration(left->type) && are_same_types(left->type, right->type))
+        return left->type;
+    if (condition->component_count == 1 && is_object_of(left->type, HLSL_FAMILY_HEAP))
+        return can_convert(left->type, right->type) ? right->type : NULL;
+    if (condition->component_count == 1 && is_object_of(right->type, HLSL_FAMILY_HEAP))
+        return can_convert(right->type, left->type) ? left->type : NULL;
     if (!hlsl_is_numeric(left->type) || !hlsl_is_numeric(right->type))
         return condition->component_count == 1 && hlsl_types_equal(left->type, right->type) ? left->type : NULL;
 
     if (!(shape = common_shape(left->type, right->type)))
         return NULL;
-    if (condition->component_count > 1 && shape->component_count == 1)
+    if (condition->component_count > 1
+            && (shape->component_count == 1 || (c->dialect->has_model_6_library && can_convert(shape, condition))))
         shape = condition;
-    if (condition->component_count > 1 && (shape->rows != condition->rows || shape->columns != condition->columns))
+    if (condition->component_count > 1 && (shape->rows != condition->rows || shape->columns != condition->columns)
+            && !(c->dialect->has_model_6_library && can_convert(condition, shape)))
         return NULL;
     common_base_add(&common, left);
     common_base_add(&common, right);
-    return hlsl_type_with_base(shape, common_base_result(&common));
+    return hlsl_type_with_base(shape, common_base_result(c, &common));
 }
 
-static const struct hlsl_expr *check_conditional(struct checker *c, const struct syntax_expr *syntax)
+const struct hlsl_expr *check_selection(struct checker *c, const struct hlsl_expr *const *operands, bool short_circuits,
+        const struct source_location *location)
 {
-    const struct hlsl_expr *condition = check_expr(c, syntax->condition), *left = check_expr(c, syntax->left);
-    const struct hlsl_expr *right = check_expr(c, syntax->right);
+    const struct hlsl_expr *condition = operands[0], *left = operands[1], *right = operands[2];
     const struct hlsl_type *type;
     struct hlsl_expr *expr;
 
     if (is_error(condition) || is_error(left) || is_error(right))
         return &check_error_expr;
-    if (!hlsl_is_numeric(condition->type) || !(type = conditional_type(condition->type, left, right)))
-        return check_error(c, &syntax->location, "the operands of '?:' do not fit together: '%s', '%s' and '%s'",
+    if (!hlsl_is_numeric(condition->type) || !(type = conditional_type(c, condition->type, left, right)))
+        return check_error(c, location, "the operands of '?:' do not fit together: '%s', '%s' and '%s'",
                 name_of_type(c, condition->type), name_of_type(c, left->type), name_of_type(c, right->type));
+    if (short_circuits && condition->type->component_count > 1)
+        return check_error(c, location, "in HLSL 2021, the condition of '?:' is a scalar, not '%s'; use select()",
+                name_of_type(c, condition->type));
 
-    expr = make_expr(c, HLSL_EXPR_CONDITIONAL, type, 3, &syntax->location);
+    expr = make_expr(c, HLSL_EXPR_CONDITIONAL, type, 3, location);
     expr->operands[0] = make_cast(c, condition,
             condition->type->component_count > 1 ? hlsl_type_with_base(type, HLSL_BOOL) : hlsl_scalar_type(HLSL_BOOL));
-    expr->operands[1] = check_conversion(c, left, type);
-    expr->operands[2] = check_conversion(c, right, type);
+    expr->operands[1] = convert_operand(c, left, type);
+    expr->operands[2] = convert_operand(c, right, type);
+    expr->short_circuits = short_circuits;
+    if (short_circuits && is_constant(expr->operands[0])
+            && is_constant(expr->operands[2 - expr->operands[0]->values->integer]))
+        return expr->operands[2 - expr->operands[0]->values->integer];
     return fold_expr(c, expr);
+}
+
+static const struct hlsl_expr *check_conditional(struct checker *c, const struct syntax_expr *syntax)
+{
+    const struct hlsl_expr *operands[3];
+
+    operands[0] = check_expr(c, syntax->condition);
+    operands[1] = check_expr(c, syntax->left);
+    operands[2] = check_expr(c, syntax->right);
+    return check_selection(c, operands, c->dialect->short_circuits, &syntax->location);
 }
 
 static const struct hlsl_expr *check_comma(struct checker *c, const struct syntax_expr *syntax)
@@ -268,15 +360,15 @@ static const struct hlsl_expr *check_comma(struct checker *c, const struct synta
 
 static const struct hlsl_expr *check_cast(struct checker *c, const struct syntax_expr *syntax)
 {
-    uint32_t modifiers;
-    const struct hlsl_type *element = check_type(c, syntax->type, &modifiers);
-    const struct hlsl_type *type = check_array_sizes(c, element, syntax->type->array_sizes, false);
-    const struct hlsl_expr *operand = check_expr(c, syntax->left);
+    const struct hlsl_type *type = check_whole_type(c, syntax->type);
+    const struct hlsl_expr *operand = close_block_object(check_expr(c, syntax->left), type);
 
     if (!can_cast(operand->type, type))
         return check_error(c, &syntax->location, "'%s' cannot be cast to '%s'", name_of_type(c, operand->type),
                 name_of_type(c, type));
-    return make_cast(c, operand, type);
+    operand = make_cast(c, operand, type);
+    mark_coherence(operand, syntax->type->modifiers);
+    return open_block_object(c, operand);
 }
 
 /* Numbers go where numbers belong, and objects where their own type does. */
@@ -320,16 +412,15 @@ const struct hlsl_expr *check_construct(struct checker *c, const struct hlsl_typ
     {
         if (!check_objects_in_place(c, type, component, items[i]))
             return &check_error_expr;
-        expr->operands[i] =
-                items[i]->is_literal ? make_cast(c, items[i], hlsl_component_type(type, component)) : items[i];
+        expr->operands[i] = items[i]->is_literal || is_object_of(items[i]->type, HLSL_FAMILY_HEAP)
+                ? make_cast(c, items[i], hlsl_component_type(type, component))
+                : items[i];
     }
     return fold_expr(c, expr);
 }
 
-const struct hlsl_expr *check_expr(struct checker *c, const struct syntax_expr *syntax)
+static const struct hlsl_expr *check_by_kind(struct checker *c, const struct syntax_expr *syntax)
 {
-    const struct hlsl_expr *left;
-
     switch (syntax->kind)
     {
         case SYNTAX_NUMBER:
@@ -342,8 +433,7 @@ const struct hlsl_expr *check_expr(struct checker *c, const struct syntax_expr *
         case SYNTAX_PLUS:
             return check_unary(c, syntax);
         case SYNTAX_BINARY:
-            left = check_expr(c, syntax->left);
-            return check_binary(c, syntax->op, left, check_expr(c, syntax->right), &syntax->location);
+            return check_binary_syntax(c, syntax);
         case SYNTAX_PREFIX:
         case SYNTAX_POSTFIX:
         case SYNTAX_ASSIGN:
@@ -363,7 +453,19 @@ const struct hlsl_expr *check_expr(struct checker *c, const struct syntax_expr *
             return check_call(c, syntax);
         case SYNTAX_CAST:
             return check_cast(c, syntax);
+        case SYNTAX_SIZEOF:
+            return check_sizeof(c, syntax);
         default:
             return check_error(c, &syntax->location, "this can only initialise a global object");
     }
+}
+
+const struct hlsl_expr *check_expr(struct checker *c, const struct syntax_expr *syntax)
+{
+    const struct hlsl_expr *expr;
+
+    ++c->nesting;
+    expr = check_by_kind(c, syntax);
+    --c->nesting;
+    return expr;
 }

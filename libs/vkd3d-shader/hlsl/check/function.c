@@ -1,10 +1,10 @@
 /* Checks the declarations and bodies of functions and methods. */
-#include "hlsl/check/checker.h"
+#include "hlsl/check/template.h"
 
 #define PARAMETER_MODIFIERS \
     (HLSL_MODIFIER_IN | HLSL_MODIFIER_OUT | HLSL_MODIFIER_CONST | HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_PRECISE \
             | HLSL_MODIFIER_GLOBALLYCOHERENT | HLSL_MODIFIER_VOLATILE | HLSL_INTERPOLATION_MODIFIERS \
-            | HLSL_PRIMITIVE_MODIFIERS)
+            | HLSL_PRIMITIVE_MODIFIERS | HLSL_MESH_MODIFIERS)
 #define FUNCTION_MODIFIERS \
     (HLSL_MODIFIER_STATIC | HLSL_MODIFIER_INLINE | HLSL_MODIFIER_EXPORT | HLSL_MODIFIER_CONST | HLSL_MODIFIER_PRECISE \
             | HLSL_INTERPOLATION_MODIFIERS)
@@ -20,7 +20,12 @@ static struct hlsl_variable *check_parameter(struct checker *c, const struct syn
 
     if (type->class == HLSL_CLASS_VOID)
         type = check_error(c, location, "a parameter cannot be void")->type;
-    type = check_array_sizes(c, is_block_object(type) ? type->element : type, declarator->array_sizes, false);
+    if (is_block_object(type) && !c->dialect->has_free_objects)
+        type = type->element;
+    type = check_array_sizes(
+            c, type, declarator->array_sizes, c->dialect->has_free_objects && type->class == HLSL_CLASS_OBJECT);
+    if (modifiers & HLSL_MESH_MODIFIERS & ~HLSL_MODIFIER_PAYLOAD)
+        modifiers |= HLSL_MODIFIER_OUT;
     check_modifiers(c, modifiers, PARAMETER_MODIFIERS, "a parameter", location);
     if (modifiers & HLSL_MODIFIER_OUT)
         check_modifiers(c, modifiers,
@@ -47,8 +52,8 @@ static void check_parameters(struct checker *c, const struct syntax_decl *decl, 
 
     if (function->has_this)
     {
-        struct hlsl_variable *object = make_variable(
-                c, "this", function->scope->record->type, HLSL_STORAGE_PARAMETER, &function->tree.location);
+        struct hlsl_variable *object =
+                make_variable(c, "this", function->record->type, HLSL_STORAGE_PARAMETER, &function->tree.location);
 
         object->modifiers = HLSL_MODIFIER_IN;
         VECTOR_PUSH(c->arena, &parameters, object);
@@ -69,7 +74,7 @@ static void check_parameters(struct checker *c, const struct syntax_decl *decl, 
     function->tree.parameter_count = parameters.count;
 }
 
-static bool have_same_parameters(const struct function *a, const struct function *b)
+bool have_same_parameters(const struct function *a, const struct function *b)
 {
     uint32_t count = a->tree.parameter_count - a->has_this;
 
@@ -77,7 +82,7 @@ static bool have_same_parameters(const struct function *a, const struct function
         return false;
     for (uint32_t i = 0; i < count; ++i)
     {
-        if (!hlsl_types_equal(a->tree.parameters[i + a->has_this]->type, b->tree.parameters[i + b->has_this]->type))
+        if (!are_same_types(a->tree.parameters[i + a->has_this]->type, b->tree.parameters[i + b->has_this]->type))
             return false;
     }
     return true;
@@ -93,7 +98,7 @@ static struct function *report_conflict(
 
 /* Calls already point at the earlier declaration, so the definition moves into that. As in FXC, the attributes and the
  * default values stay the first ones. */
-static struct function *merge_declarations(struct checker *c, struct function *earlier, const struct function *later)
+struct function *merge_declarations(struct checker *c, struct function *earlier, const struct function *later)
 {
     uint32_t count = later->tree.parameter_count - later->has_this;
 
@@ -155,37 +160,68 @@ static struct function *declare_function(
     return function;
 }
 
-struct function *check_function_heading(struct checker *c, const struct syntax_decl *decl)
+static struct function *start_function(struct checker *c, const struct syntax_decl *decl)
 {
     const struct syntax_declarator *declarator = decl->declarators;
     struct function *function = ARENA_NEW(c->arena, struct function);
     struct hlsl_function *tree = &function->tree;
-    struct hlsl_name *name = declarator->name;
-    struct scope *outer = c->scope;
 
     tree->location = declarator->location;
     tree->return_type = check_type(c, decl->type, &tree->modifiers);
     tree->semantic = check_semantic(c, declarator);
-    check_modifiers(c, tree->modifiers, FUNCTION_MODIFIERS, "a function", &tree->location);
+    check_modifiers(c, tree->modifiers,
+            FUNCTION_MODIFIERS | (c->dialect->has_free_objects ? HLSL_MODIFIER_GLOBALLYCOHERENT : 0), "a function",
+            &tree->location);
     check_packoffset(c, declarator, NULL);
-    if (is_block_object(tree->return_type))
+    if (is_block_object(tree->return_type) && !c->dialect->has_free_objects)
         check_error(c, &tree->location, "a function cannot return '%s'", name_of_type(c, tree->return_type));
     if (tree->return_type->class == HLSL_CLASS_VOID && tree->semantic.name)
         check_error(c, &tree->semantic.location, "a void function cannot have a semantic");
     check_function_attributes(c, decl->attributes, tree);
+    return function;
+}
 
+/* What follows the name is in the scope of the function. */
+static void finish_heading(struct checker *c, const struct syntax_decl *decl, struct function *function,
+        struct hlsl_record *record, const char *name)
+{
+    function->tree.name = name;
+    function->scope = c->scope;
+    function->record = record;
+    function->definition = decl->body ? decl : NULL;
+    function->has_this = record && !(function->tree.modifiers & HLSL_MODIFIER_STATIC);
+    function->tree.is_interface_method = function->has_this && record->is_interface;
+    check_parameters(c, decl, function);
+}
+
+struct function *make_function(
+        struct checker *c, const struct syntax_decl *decl, struct hlsl_record *record, const char *name)
+{
+    struct function *function = start_function(c, decl);
+
+    finish_heading(c, decl, function, record, name);
+    return function;
+}
+
+struct function *check_function_heading(struct checker *c, const struct syntax_decl *decl)
+{
+    const struct syntax_declarator *declarator = decl->declarators;
+    struct function *function = start_function(c, decl);
+    struct hlsl_name *name = declarator->name;
+    struct scope *outer = c->scope;
+
+    if (declarator->path)
+    {
+        check_error(c, &declarator->location, "expected 'template' before a definition that has template arguments");
+        return NULL;
+    }
     if (name->is_qualified && !scope_resolve_qualifiers(c, &name, &c->scope))
     {
         c->scope = outer;
-        check_undeclared(c, name, "a member of a structure or namespace", &tree->location);
+        check_undeclared(c, name, "a member of a structure or namespace", &declarator->location);
         return NULL;
     }
-    tree->name = scope_full_name(c, name);
-    function->scope = c->scope;
-    function->definition = decl->body ? decl : NULL;
-    function->has_this = c->scope && c->scope->record && !(tree->modifiers & HLSL_MODIFIER_STATIC);
-    tree->is_interface_method = function->has_this && c->scope->record->is_interface;
-    check_parameters(c, decl, function);
+    finish_heading(c, decl, function, c->scope ? c->scope->record : NULL, scope_full_name(c, name));
     function = declare_function(c, name, function, declarator->name->is_qualified);
     c->scope = outer;
     return function;
@@ -205,7 +241,7 @@ void check_function_body(struct checker *c, struct function *function)
     {
         struct hlsl_variable *parameter = (struct hlsl_variable *)tree->parameters[i];
         bool is_this = function->has_this && !i;
-        struct hlsl_name *name = is_this ? hlsl_intern(c->names, "this", strlen("this")) : syntax->declarators->name;
+        struct hlsl_name *name = is_this ? hlsl_intern_word(c->names, "this") : syntax->declarators->name;
 
         scope_declare(c, SYMBOL_VARIABLE, name, &parameter->location)->variable = parameter;
         syntax = is_this ? syntax : syntax->next;
@@ -260,6 +296,7 @@ struct function *instantiate_function(struct checker *c, struct function *generi
     *instance = (struct function){.tree = generic->tree,
             .next = generic->instances,
             .scope = generic->scope,
+            .record = generic->record,
             .has_this = generic->has_this,
             .generic = generic};
     instance->tree.id = c->unit->function_count++;
@@ -279,6 +316,33 @@ struct function *instantiate_function(struct checker *c, struct function *generi
     return instance;
 }
 
+/* Whether the object of a call is a variable that can be written to, or a part of one. */
+static bool is_writable(struct checker *c, const struct hlsl_expr *object)
+{
+    struct probe probe = {0};
+    bool result;
+
+    c->probe = &probe;
+    result = check_writable(c, object);
+    c->probe = NULL;
+    return result;
+}
+
+/* In DXC's dialect any value can be the object of a method that writes. The method is then given a copy. */
+static void call_on_copy(struct checker *c, struct hlsl_expr *call)
+{
+    const struct hlsl_expr *object = call->operands[0];
+    struct hlsl_variable *copy =
+            make_variable(c, "copy of an object", object->type, HLSL_STORAGE_STATIC, &call->location);
+    struct hlsl_expr *sequence = make_expr(c, HLSL_EXPR_COMMA, call->type, 2, &call->location);
+
+    copy->is_written = true;
+    call->operands[0] = make_variable_use(c, copy, &call->location);
+    sequence->operands[0] = make_assignment(c, call->operands[0], object, &call->location);
+    sequence->operands[1] = arena_copy(c->arena, call, sizeof(*call));
+    *call = *sequence;
+}
+
 /* A method that writes to its object makes it an output, so each call of it is a write too, perhaps to the caller's
  * own object. Such a caller joins the list again. */
 static void find_writing_methods(struct checker *c)
@@ -295,7 +359,9 @@ static void find_writing_methods(struct checker *c)
         {
             const struct method_call *call = &method->calls.items[i];
 
-            if (!check_writable(c, call->object))
+            if (c->dialect->has_cpp_declarations && !is_writable(c, call->call->operands[0]))
+                call_on_copy(c, call->call);
+            else if (!check_writable(c, call->call->operands[0]))
                 shader_note(c->context, &method->tree.location, "'%s' writes to its object", method->tree.name);
             else if (call->caller && call->caller->has_this)
                 VECTOR_PUSH(c->arena, &c->methods, call->caller);
@@ -305,10 +371,16 @@ static void find_writing_methods(struct checker *c)
 
 void finish_functions(struct checker *c)
 {
-    while (c->instances.count)
+    while (c->instances.count || c->called_templates.count)
     {
-        struct function *instance = c->instances.items[--c->instances.count];
+        struct function *instance;
 
+        if (c->called_templates.count)
+        {
+            check_instance_body(c, c->called_templates.items[--c->called_templates.count]);
+            continue;
+        }
+        instance = c->instances.items[--c->instances.count];
         if ((instance->definition = instance->generic->definition))
             check_function_body(c, instance);
     }

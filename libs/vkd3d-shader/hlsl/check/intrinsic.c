@@ -34,6 +34,7 @@ struct match
     const struct intrinsic_row *row;
     const char *parameters[MAX_PARAMETERS]; /* Each points at a base letter. */
     unsigned int parameter_count, outputs;
+    unsigned int model; /* That which the arguments need. */
     enum hlsl_base base;
     const struct hlsl_type *shape;
 };
@@ -67,6 +68,12 @@ static bool find_row(struct match *match)
     }
     read_signature(match, first);
     return false;
+}
+
+bool intrinsic_exists(const struct checker *c, const struct hlsl_name *name)
+{
+    return name->intrinsic_row
+            && (rows[name->intrinsic_row - 1].availability.model < 60 || c->dialect->has_model_6_library);
 }
 
 bool intrinsic_takes(const struct call *call)
@@ -111,7 +118,7 @@ static const struct hlsl_type *stated_type(const struct match *match, const char
 }
 
 /* Returns false if the intrinsic takes no such base. */
-static bool settle_base(enum bases bases, enum hlsl_base *base)
+static bool settle_base(enum bases bases, bool is_literal, enum hlsl_base *base)
 {
     switch (bases)
     {
@@ -126,7 +133,13 @@ static bool settle_base(enum bases bases, enum hlsl_base *base)
                 *base = HLSL_INT;
             return true;
         case BASES_BITS:
-            return *base != HLSL_BOOL && *base != HLSL_DOUBLE;
+            if (is_literal && *base == HLSL_INT64)
+                *base = HLSL_UINT;
+            return *base != HLSL_BOOL && hlsl_base_bits(*base) == 32;
+        case BASES_SHORTS:
+            if (is_literal)
+                *base = hlsl_base_is_float(*base) ? HLSL_FLOAT16 : HLSL_UINT16;
+            return hlsl_base_bits(*base) == 16;
         default:
             return true;
     }
@@ -166,7 +179,7 @@ static bool fits_size(const struct match *match, const struct hlsl_type *type, c
 }
 
 /* Finds T and the common shape. */
-static bool match_arguments(struct match *match)
+static bool match_arguments(const struct checker *c, struct match *match)
 {
     struct common_base common = {0};
 
@@ -188,8 +201,9 @@ static bool match_arguments(struct match *match)
                 || ((parameter[1] == '*' || parameter[1] == 'v') && !join_shape(match, argument->type)))
             return false;
     }
-    match->base = common_base_result(&common);
-    return settle_base(match->row->bases, &match->base);
+    match->base = common_base_result(c, &common);
+    return settle_base(match->row->bases, common.base == HLSL_BOOL && (common.has_literal_real || common.literal_base),
+            &match->base);
 }
 
 static const struct hlsl_expr *report_mismatch(struct checker *c, const struct match *match, const char *expected)
@@ -212,7 +226,10 @@ static const char *describe_parameters(struct checker *c, const struct match *ma
         if (*parameter == 'S')
             text_add(&text, "a sampler of its dimension");
         else if (*parameter == '?' || parameter[1] == '*')
-            text_add(&text, match->row->bases == BASES_BITS ? "32-bit numbers" : "numbers");
+            text_add(&text,
+                    match->row->bases == BASES_BITS             ? "32-bit numbers"
+                            : match->row->bases == BASES_SHORTS ? "16-bit numbers"
+                                                                : "numbers");
         else if (parameter[1] == 'v')
             text_add(&text, "a vector");
         else
@@ -229,7 +246,7 @@ static struct hlsl_expr *make_intrinsic(struct checker *c, const struct match *m
     const struct call *call = match->call;
     struct hlsl_expr *expr = make_expr(c, HLSL_EXPR_INTRINSIC, type, call->count, call->location);
 
-    expr->availability = &match->row->availability;
+    expr->availability = adapt_availability(c, &match->row->availability, match->model);
     expr->intrinsic = match->row->id;
     memcpy(expr->operands, call->arguments, call->count * sizeof(*call->arguments));
     return expr;
@@ -239,6 +256,9 @@ static const struct hlsl_expr *apply_signature(struct checker *c, const struct m
 {
     struct hlsl_expr *expr = make_intrinsic(c, match, stated_type(match, match->row->signature));
 
+    if (c->dialect->has_model_6_library
+            && (expr->intrinsic == HLSL_INTRINSIC_FIRSTBITHIGH || expr->intrinsic == HLSL_INTRINSIC_FIRSTBITLOW))
+        expr->type = hlsl_type_with_base(expr->type, HLSL_UINT);
     for (unsigned int i = 0; i < match->parameter_count; ++i)
     {
         const struct hlsl_type *type;
@@ -294,22 +314,31 @@ static const struct hlsl_expr *check_matrix_function(struct checker *c, const st
     return expr;
 }
 
+static bool fits_atomic(const struct match *match, enum hlsl_base base)
+{
+    if (match->row->bases == BASES_FLOATS)
+        return base == HLSL_FLOAT;
+    return (base >= HLSL_INT && base <= HLSL_UINT64)
+            || (base == HLSL_FLOAT && match->row->id == HLSL_INTRINSIC_INTERLOCKED_EXCHANGE);
+}
+
 static const struct hlsl_expr *check_atomic(struct checker *c, struct match *match)
 {
     const struct hlsl_expr *target = match->call->arguments[0], *operand = match->call->arguments[1];
     enum hlsl_intrinsic id = match->row->id;
 
-    if (target->type->class != HLSL_CLASS_SCALAR
-            || (target->type->base != HLSL_INT && target->type->base != HLSL_UINT
-                    && (target->type->base != HLSL_FLOAT || id != HLSL_INTRINSIC_INTERLOCKED_EXCHANGE)))
-        return report_mismatch(c, match, "an int or a uint first");
+    if (target->type->class != HLSL_CLASS_SCALAR || !fits_atomic(match, target->type->base))
+        return report_mismatch(
+                c, match, match->row->bases == BASES_FLOATS ? "a float first" : "an int or a uint first");
     if (!check_writable(c, target))
         return &check_error_expr;
 
     match->base = target->type->base;
     if ((id == HLSL_INTRINSIC_INTERLOCKED_MIN || id == HLSL_INTRINSIC_INTERLOCKED_MAX) && !operand->is_literal
-            && operand->type->base == HLSL_UINT)
+            && operand->type->base == HLSL_UINT && match->base == HLSL_INT)
         match->base = HLSL_UINT;
+    if (hlsl_base_bits(match->base) == 64)
+        match->model = 66;
     return apply_signature(c, match);
 }
 
@@ -320,6 +349,33 @@ static const struct hlsl_expr *check_message(struct checker *c, const struct mat
     return make_intrinsic(c, match, &hlsl_void_type);
 }
 
+static const struct hlsl_expr *check_dispatch_mesh(struct checker *c, const struct match *match)
+{
+    const struct hlsl_type *payload = match->call->arguments[3]->type;
+
+    if (payload->class != HLSL_CLASS_STRUCT || payload->has_objects)
+        return report_mismatch(c, match, "a structure of numbers as the payload");
+    return apply_signature(c, match);
+}
+
+/* and(), or() and select() */
+static const struct hlsl_expr *check_operator_function(struct checker *c, const struct match *match)
+{
+    const struct call *call = match->call;
+
+    if (!c->dialect->has_model_6_library)
+        return check_error(c, call->location, "%s() needs shader model 6.0", call->name->text);
+    if (match->row->id == HLSL_INTRINSIC_SELECT)
+        return check_selection(c, call->arguments, false, call->location);
+    return check_binary(c, match->row->id == HLSL_INTRINSIC_OR ? HLSL_OP_LOGICAL_OR : HLSL_OP_LOGICAL_AND,
+            call->arguments[0], call->arguments[1], call->location);
+}
+
+static bool uses_16_bit_types(const struct match *match)
+{
+    return match->row->bases == BASES_SHORTS || strpbrk(match->row->signature, "hsw");
+}
+
 const struct hlsl_expr *check_intrinsic(struct checker *c, const struct call *call)
 {
     struct match match = {.call = call};
@@ -328,7 +384,14 @@ const struct hlsl_expr *check_intrinsic(struct checker *c, const struct call *ca
 
     if (id == HLSL_INTRINSIC_PRINTF || id == HLSL_INTRINSIC_ERRORF)
         return check_message(c, &match);
-    if (!has_row || !match_arguments(&match))
+    if (has_row && (id == HLSL_INTRINSIC_AND || id == HLSL_INTRINSIC_OR || id == HLSL_INTRINSIC_SELECT))
+        return check_operator_function(c, &match);
+    if (has_row && id == HLSL_INTRINSIC_DISPATCH_MESH)
+        return check_dispatch_mesh(c, &match);
+    if (!c->dialect->has_16_bit_types && match.row->availability.model >= 60 && uses_16_bit_types(&match))
+        return check_error(c, call->location, "%s() needs shader model %u.%u and the option for 16-bit types",
+                call->name->text, match.row->availability.model / 10, match.row->availability.model % 10);
+    if (!has_row || !match_arguments(c, &match))
         return report_mismatch(c, &match, describe_parameters(c, &match));
 
     if (id == HLSL_INTRINSIC_MUL)
@@ -338,7 +401,7 @@ const struct hlsl_expr *check_intrinsic(struct checker *c, const struct call *ca
     if (match.parameter_count && *match.parameters[0] == '?')
         return check_atomic(c, &match);
     /* FXC gives this one a vector of one component. */
-    if (id == HLSL_INTRINSIC_TARGET_SAMPLE_COUNT)
+    if (id == HLSL_INTRINSIC_TARGET_SAMPLE_COUNT && !c->dialect->has_model_6_library)
         return make_intrinsic(c, &match, hlsl_vector_type(HLSL_UINT, 1));
     return apply_signature(c, &match);
 }

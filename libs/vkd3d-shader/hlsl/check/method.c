@@ -213,11 +213,24 @@ static struct hlsl_expr *make_method_call(struct checker *c, const struct method
     struct hlsl_expr *expr =
             make_expr(c, HLSL_EXPR_METHOD, result_type(row, object->type), 1 + HLSL_ROLE_COUNT, location);
 
-    expr->availability = &row->availability;
+    expr->availability = adapt_availability(c, &row->availability, 0);
     expr->method = row->id;
     memset(expr->operands, 0, expr->operand_count * sizeof(*expr->operands));
     expr->operands[0] = object;
     return expr;
+}
+
+/* The name of an atomic method says what it works on, and the operand whether that has a sign. */
+static const struct hlsl_type *atomic_type(const char *name, const struct hlsl_expr *operand)
+{
+    bool is_signed = operand && hlsl_is_numeric(operand->type) && hlsl_base_is_signed_integer(operand->type->base)
+            && (!operand->is_literal || operand->values->integer < 0);
+
+    if (strstr(name, "Float"))
+        return hlsl_scalar_type(HLSL_FLOAT);
+    if (strstr(name, "64"))
+        return hlsl_scalar_type(is_signed ? HLSL_INT64 : HLSL_UINT64);
+    return hlsl_scalar_type(is_signed ? HLSL_INT : HLSL_UINT);
 }
 
 static void bind_argument(struct checker *c, struct hlsl_expr *expr, char letter, const struct hlsl_expr *argument)
@@ -229,15 +242,15 @@ static void bind_argument(struct checker *c, struct hlsl_expr *expr, char letter
     /* The offsets of a gather follow one another. */
     while (*slot)
         ++slot;
-    if (letter == 'n' && hlsl_is_numeric(argument->type) && hlsl_base_is_signed_integer(argument->type->base)
-            && (!argument->is_literal || argument->values->integer < 0))
-        type = hlsl_scalar_type(HLSL_INT);
+    if (letter == 'n' || letter == 'k' || letter == 'w')
+        type = atomic_type(expr->availability->name, letter == 'n' ? argument : NULL);
 
     if (letter == 'S' && !hlsl_base_is_float(hlsl_component_type(expr->operands[0]->type->element, 0)->base))
         *slot = check_error(c, &expr->location, "only a texture of floats can be compared with");
     else if (parameter->role >= HLSL_ROLE_STATUS)
         *slot = check_output(c, argument, type);
-    else if (parameter->role == HLSL_ROLE_SAMPLER && can_convert(argument->type, type))
+    else if (parameter->role == HLSL_ROLE_SAMPLER && is_object_of(argument->type, HLSL_FAMILY_SAMPLER)
+            && can_convert(argument->type, type))
         *slot = argument;
     else
         *slot = check_conversion(c, argument, type);
@@ -255,6 +268,27 @@ static const char *describe_form(struct checker *c, const struct form *form)
     return text.data;
 }
 
+/* The T of Load<T>() and Store<T>(), which a store can leave to its value. NULL for a method of uints. */
+static const struct hlsl_type *check_raw_type(struct checker *c, const struct method_row *row, const struct call *call)
+{
+    const struct syntax_expr *stated = call->path ? call->path->arguments : NULL;
+    bool is_store = row->id == HLSL_METHOD_STORE_RAW;
+    bool takes_type = c->dialect->has_model_6_library && (is_store || row->id == HLSL_METHOD_LOAD_RAW)
+            && !strpbrk(call->name->text, "234");
+    const struct hlsl_type *type;
+
+    if (stated && (!takes_type || stated->kind != SYNTAX_TYPE || stated->next))
+        return check_error(c, call->location,
+                "only Load() and Store() of a raw buffer take a template argument, which is one type")
+                ->type;
+    if (!stated && !(takes_type && is_store))
+        return NULL;
+    type = stated ? check_whole_type(c, stated->type) : call->arguments[1]->type;
+    if (type->has_objects || (!type->has_numbers && type->class != HLSL_CLASS_ERROR))
+        return check_error(c, call->location, "a raw buffer holds numbers, not '%s'", name_of_type(c, type))->type;
+    return type;
+}
+
 const struct hlsl_expr *check_object_method(struct checker *c, const struct hlsl_expr *object, const struct call *call)
 {
     unsigned int sets = sets_of_object(object->type);
@@ -263,6 +297,7 @@ const struct hlsl_expr *check_object_method(struct checker *c, const struct hlsl
 
     for (const struct method_row *row = rows; row < rows + ARRAY_SIZE(rows); ++row)
     {
+        const struct hlsl_type *raw_type;
         struct hlsl_expr *expr;
 
         if (!(row->objects & sets) || strcmp(row->availability.name, call->name->text) != 0)
@@ -273,8 +308,15 @@ const struct hlsl_expr *check_object_method(struct checker *c, const struct hlsl
             continue;
 
         expr = make_method_call(c, row, object, call->location);
+        if ((raw_type = check_raw_type(c, row, call)) && row->id == HLSL_METHOD_LOAD_RAW)
+            expr->type = raw_type;
         for (uint32_t i = 0; i < call->count; ++i)
-            bind_argument(c, expr, form.letters[i], call->arguments[i]);
+        {
+            if (raw_type && form.letters[i] == '1')
+                expr->operands[1 + HLSL_ROLE_VALUE] = check_conversion(c, call->arguments[i], raw_type);
+            else
+                bind_argument(c, expr, form.letters[i], call->arguments[i]);
+        }
         return expr;
     }
 

@@ -1,15 +1,6 @@
 /* Checks statements. */
 #include "hlsl/check/checker.h"
 
-/* A list that is being made. */
-struct stmt_list
-{
-    const struct hlsl_stmt *first;
-    struct hlsl_stmt *last;
-};
-
-static void check_statement(struct checker *c, const struct syntax_stmt *syntax, struct stmt_list *list);
-
 struct hlsl_stmt *make_stmt(struct checker *c, enum hlsl_stmt_kind kind, const struct source_location *location)
 {
     struct hlsl_stmt *stmt = arena_allocate(c->arena, sizeof(*stmt));
@@ -18,7 +9,7 @@ struct hlsl_stmt *make_stmt(struct checker *c, enum hlsl_stmt_kind kind, const s
     return stmt;
 }
 
-static void append(struct stmt_list *list, struct hlsl_stmt *stmts)
+void append_statements(struct stmt_list *list, struct hlsl_stmt *stmts)
 {
     for (; stmts; stmts = (struct hlsl_stmt *)stmts->next)
     {
@@ -49,7 +40,7 @@ static const struct hlsl_stmt *check_body(struct checker *c, const struct syntax
     return list;
 }
 
-static const struct hlsl_expr *check_scalar(struct checker *c, const struct syntax_expr *syntax, const char *what)
+const struct hlsl_expr *check_scalar(struct checker *c, const struct syntax_expr *syntax, const char *what)
 {
     const struct hlsl_expr *expr = check_expr(c, syntax);
 
@@ -70,12 +61,28 @@ static void check_if(struct checker *c, const struct syntax_stmt *syntax, struct
     stmt->otherwise = check_body(c, syntax->otherwise);
 }
 
+/* "while (int x = f())" declares and tests at the top of its body. */
+static struct stmt_list check_declared_test(struct checker *c, const struct syntax_stmt *syntax)
+{
+    struct hlsl_stmt *test = make_stmt(c, HLSL_STMT_IF, &syntax->location);
+    struct stmt_list list = {0};
+
+    append_statements(&list, check_declaration(c, syntax->declaration, false));
+    test->value = check_condition(c, syntax->value);
+    test->otherwise = make_stmt(c, HLSL_STMT_BREAK, &syntax->location);
+    append_statements(&list, test);
+    return list;
+}
+
 static void check_loop(struct checker *c, const struct syntax_stmt *syntax, struct hlsl_stmt *stmt)
 {
     struct body outer = c->body;
+    struct stmt_list test = {0};
 
     stmt->tests_last = syntax->kind == SYNTAX_DO;
-    if (!stmt->tests_last)
+    if (syntax->declaration)
+        test = check_declared_test(c, syntax);
+    else if (!stmt->tests_last)
         stmt->value = check_condition(c, syntax->value);
     stmt->step = syntax->step ? check_expr(c, syntax->step) : NULL;
 
@@ -85,121 +92,24 @@ static void check_loop(struct checker *c, const struct syntax_stmt *syntax, stru
     c->body.in_loop = outer.in_loop;
     c->body.in_switch = outer.in_switch;
 
+    if (test.last)
+    {
+        test.last->next = stmt->body;
+        stmt->body = test.first;
+    }
     if (stmt->tests_last)
         stmt->value = check_condition(c, syntax->value);
 }
 
-static bool always_leaves(const struct hlsl_stmt *list);
-
-static bool if_always_leaves(const struct hlsl_stmt *stmt)
+/* "return f();" in a void function. */
+static void return_after(struct checker *c, struct hlsl_stmt *stmt, const struct hlsl_expr *value)
 {
-    if (is_constant(stmt->value))
-        return always_leaves(stmt->value->values->integer ? stmt->body : stmt->otherwise);
-    return always_leaves(stmt->body) && always_leaves(stmt->otherwise);
-}
+    struct hlsl_stmt *evaluation = make_stmt(c, HLSL_STMT_EXPR, &stmt->location);
 
-static bool always_leaves(const struct hlsl_stmt *list)
-{
-    for (const struct hlsl_stmt *stmt = list; stmt; stmt = stmt->next)
-    {
-        if (stmt->kind == HLSL_STMT_BREAK || stmt->kind == HLSL_STMT_CONTINUE || stmt->kind == HLSL_STMT_RETURN)
-            return true;
-        if (stmt->kind == HLSL_STMT_IF ? if_always_leaves(stmt)
-                                       : stmt->kind == HLSL_STMT_BLOCK && always_leaves(stmt->body))
-            return true;
-    }
-    return false;
-}
-
-struct labels
-{
-    struct hash_map seen; /* From each value to its statement. */
-    const struct syntax_stmt *default_label;
-    VECTOR(uint32_t) of_case;
-};
-
-static void check_label(struct checker *c, const struct syntax_stmt *label, struct labels *labels)
-{
-    const struct syntax_stmt *earlier = labels->default_label;
-    int64_t value;
-
-    if (!label->value)
-    {
-        labels->default_label = label;
-    }
-    else
-    {
-        struct hash_entry *entry;
-
-        if (!check_constant_integer(c, label->value, "a case label", &value))
-            return;
-        VECTOR_PUSH(c->arena, &labels->of_case, value);
-        entry = hash_map_insert(&labels->seen, arena_copy(c->arena, &VECTOR_LAST(&labels->of_case), sizeof(uint32_t)),
-                sizeof(uint32_t));
-        earlier = entry->value;
-        entry->value = (void *)label;
-    }
-    if (earlier)
-    {
-        check_error(c, &label->location, "the switch already has this label");
-        shader_note(c->context, &earlier->location, "the other one is here");
-    }
-}
-
-/* Checks the labels and the statements of one case, and gives the first label of the next. */
-static const struct syntax_stmt *check_case(
-        struct checker *c, const struct syntax_stmt *syntax, struct labels *labels, struct hlsl_case *result)
-{
-    const struct source_location *location = &syntax->location;
-    unsigned int error_count = c->context->error_count;
-    struct stmt_list body = {0};
-
-    memset(&labels->of_case, 0, sizeof(labels->of_case));
-    for (; syntax && syntax->kind == SYNTAX_LABEL; syntax = syntax->next)
-    {
-        check_label(c, syntax, labels);
-        result->is_default |= !syntax->value;
-    }
-    result->labels = labels->of_case.items;
-    result->label_count = labels->of_case.count;
-
-    for (; syntax && syntax->kind != SYNTAX_LABEL; syntax = syntax->next)
-        check_statement(c, syntax, &body);
-    result->body = body.first;
-    if (error_count == c->context->error_count && !always_leaves(body.first))
-        check_error(c, location, "expected 'break' or 'return' at the end of this case");
-    return syntax;
-}
-
-static void check_switch(struct checker *c, const struct syntax_stmt *syntax, struct hlsl_stmt *stmt)
-{
-    const struct hlsl_expr *selector = check_scalar(c, syntax->value, "the value of a switch");
-    const struct syntax_stmt *next = syntax->body;
-    const struct hlsl_case **link = &stmt->cases;
-    struct labels labels = {.seen.arena = c->arena};
-    struct body outer = c->body;
-
-    stmt->value = make_cast(
-            c, selector, hlsl_scalar_type(hlsl_base_is_unsigned_integer(selector->type->base) ? HLSL_UINT : HLSL_INT));
-    if (!next || (next->kind != SYNTAX_LABEL && next->kind != SYNTAX_BROKEN))
-        check_error(c, next ? &next->location : &syntax->location, "expected 'case' or 'default' first in the switch");
-
-    c->body.in_loop = false;
-    c->body.in_switch = true;
-    scope_open_block(c);
-    while (next)
-    {
-        uint32_t first_local = c->locals.count;
-        struct hlsl_case *result = ARENA_NEW(c->arena, struct hlsl_case);
-
-        next = check_case(c, next, &labels, result);
-        scope_release_names(c, first_local);
-        *link = result;
-        link = &result->next;
-    }
-    scope_close_block(c);
-    c->body.in_loop = outer.in_loop;
-    c->body.in_switch = outer.in_switch;
+    evaluation->value = value;
+    evaluation->next = make_stmt(c, HLSL_STMT_RETURN, &stmt->location);
+    stmt->kind = HLSL_STMT_BLOCK;
+    stmt->body = evaluation;
 }
 
 static void check_return(struct checker *c, const struct syntax_stmt *syntax, struct hlsl_stmt *stmt)
@@ -210,12 +120,15 @@ static void check_return(struct checker *c, const struct syntax_stmt *syntax, st
     c->body.has_return = true;
     if (function->return_type->class == HLSL_CLASS_VOID)
     {
-        if (value)
+        if (value && value->type->class >= HLSL_CLASS_VOID && c->dialect->has_cpp_declarations)
+            return_after(c, stmt, value);
+        else if (value)
             check_error(c, &syntax->location, "'%s' is void, and cannot return a value", function->name);
     }
     else if (value)
     {
         stmt->value = check_conversion(c, value, function->return_type);
+        mark_coherence(stmt->value, function->modifiers);
     }
     else
     {
@@ -266,26 +179,33 @@ static const struct
         [SYNTAX_BROKEN] = {HLSL_STMT_BREAK, check_jump},
 };
 
-static void check_statement(struct checker *c, const struct syntax_stmt *syntax, struct stmt_list *list)
+void check_statement(struct checker *c, const struct syntax_stmt *syntax, struct stmt_list *list)
 {
+    /* In FXC, the variables of a "for" loop belong to the block around it. */
+    bool is_block = syntax->declaration || (syntax->start && c->dialect->scopes_for_loops);
     struct hlsl_stmt *stmt;
 
     c->pragmas = syntax->pragmas;
     if (syntax->kind == SYNTAX_DECLARATION)
     {
-        append(list, check_declaration(c, syntax->declaration, false));
+        append_statements(list, check_declaration(c, syntax->declaration, false));
         return;
     }
 
-    /* As in FXC, the variables of a "for" loop belong to the block around it. */
+    if (is_block)
+        scope_open_block(c);
     if (syntax->start && syntax->start->kind == SYNTAX_DECLARATION)
-        append(list, check_declaration(c, syntax->start->declaration, true));
+        append_statements(list, check_declaration(c, syntax->start->declaration, !is_block));
     else if (syntax->start)
         check_statement(c, syntax->start, list);
+    else if (syntax->declaration && syntax->kind != SYNTAX_LOOP)
+        append_statements(list, check_declaration(c, syntax->declaration, false));
 
     stmt = make_stmt(c, statements[syntax->kind].kind, &syntax->location);
     if (syntax->attributes)
         check_statement_attributes(c, syntax->attributes, stmt);
     statements[syntax->kind].check(c, syntax, stmt);
-    append(list, stmt);
+    append_statements(list, stmt);
+    if (is_block)
+        scope_close_block(c);
 }

@@ -1,5 +1,5 @@
 /* Checks the definitions of structures, classes and interfaces. */
-#include "hlsl/check/checker.h"
+#include "hlsl/check/template.h"
 
 #define FIELD_MODIFIERS \
     (HLSL_INTERPOLATION_MODIFIERS | HLSL_MODIFIER_PRECISE | HLSL_MODIFIER_CONST | HLSL_MODIFIER_VOLATILE \
@@ -10,6 +10,7 @@ struct definition
     struct hlsl_type *type;
     VECTOR(struct hlsl_field) fields;
     VECTOR(struct function *) methods; /* Their bodies wait until every member is known. */
+    struct hlsl_bit_field *last_bits; /* If the last field is a word of bit fields, and may take more. */
 };
 
 bool type_derives_from(const struct hlsl_type *type, const struct hlsl_type *base)
@@ -39,6 +40,7 @@ static bool grow(
     type->component_count += part->component_count;
     type->has_objects |= part->has_objects;
     type->has_numbers |= part->has_numbers;
+    type->record->holds_bit_fields |= holds_bit_fields(part);
     type->depth = MAX(type->depth, part->depth + 1);
     return true;
 }
@@ -75,8 +77,8 @@ static void check_base(struct checker *c, struct definition *definition, const s
     }
 }
 
-static void check_field(struct checker *c, struct definition *definition, const struct syntax_declarator *declarator,
-        const struct hlsl_type *type, uint32_t modifiers)
+static struct symbol *check_field(struct checker *c, struct definition *definition,
+        const struct syntax_declarator *declarator, const struct hlsl_type *type, uint32_t modifiers)
 {
     struct hlsl_field field = {
             .name = declarator->name->text,
@@ -104,6 +106,76 @@ static void check_field(struct checker *c, struct definition *definition, const 
     VECTOR_PUSH(c->arena, &definition->fields, field);
     definition->type->fields = definition->fields.items;
     definition->type->field_count = definition->fields.count;
+    definition->last_bits = NULL;
+    return symbol;
+}
+
+/* NULL if the member is no bit field. What the parser took for a semantic may be the name of a constant. */
+static const struct syntax_expr *find_bit_width(
+        struct checker *c, const struct syntax_declarator *declarator, const struct hlsl_type *type)
+{
+    struct hlsl_name *name = (struct hlsl_name *)declarator->semantic;
+    const struct symbol *symbol;
+    struct syntax_expr *width;
+
+    if (!name || !c->dialect->has_bit_fields || type->class != HLSL_CLASS_SCALAR || hlsl_base_is_float(type->base))
+        return declarator->bit_width;
+    if (!(symbol = scope_look_up(c, name, SYMBOL_VARIABLE))
+            || !is_constant(make_variable_use(c, symbol->variable, &symbol->location)))
+        return declarator->bit_width;
+    width = ARENA_NEW(c->arena, struct syntax_expr);
+    *width = (struct syntax_expr){.kind = SYNTAX_NAME, .location = declarator->semantic_location, .name = name};
+    return width;
+}
+
+/* A bit field joins the word before it, if that is of its type's size and has room. A width of 0 ends the word. */
+static void check_bit_field(struct checker *c, struct definition *definition,
+        const struct syntax_declarator *declarator, const struct hlsl_type *type, const struct syntax_expr *syntax)
+{
+    struct hlsl_bit_field *bits = ARENA_NEW(c->arena, struct hlsl_bit_field), *last = definition->last_bits;
+    struct hlsl_record *record = definition->type->record;
+    unsigned int size = hlsl_base_bits(type->base);
+    struct symbol *symbol;
+    int64_t width = 1;
+
+    if (type->class != HLSL_CLASS_SCALAR || hlsl_base_is_float(type->base))
+    {
+        if (type->class != HLSL_CLASS_ERROR)
+            check_error(
+                    c, &declarator->location, "a bit field must be an integer scalar, not '%s'", name_of_type(c, type));
+        type = hlsl_scalar_type(HLSL_UINT);
+    }
+    else if (check_constant_integer(c, syntax, "the width of a bit field", &width)
+            && (width < !!declarator->name->length || width > size))
+    {
+        check_error(c, &syntax->location, "the width of a bit field of '%s' must be from 1 to %u",
+                name_of_type(c, type), size);
+        width = 1;
+    }
+    definition->last_bits = NULL;
+    if (!width)
+        return;
+
+    *bits = (struct hlsl_bit_field){.type = type, .width = width, .has_name = declarator->name->length};
+    if (last && hlsl_base_bits(last->type->base) == size && last->offset + last->width + width <= size)
+    {
+        bits->offset = last->offset + last->width;
+        last->next = bits;
+        symbol = scope_declare(c, SYMBOL_FIELD, declarator->name, &declarator->location);
+        symbol->field = definition->fields.count - 1;
+        symbol->type = definition->type;
+    }
+    else
+    {
+        const struct syntax_declarator word = {.name = declarator->name, .location = declarator->location};
+
+        symbol = check_field(
+                c, definition, &word, hlsl_scalar_type(type->base == HLSL_BOOL ? HLSL_UINT : type->base), 0);
+        record->bit_fields.arena = c->arena;
+        hash_map_insert(&record->bit_fields, &symbol->field, sizeof(symbol->field))->value = bits;
+        record->holds_bit_fields = true;
+    }
+    symbol->bit_field = definition->last_bits = bits;
 }
 
 static void check_member_declaration(struct checker *c, struct definition *definition, const struct syntax_decl *decl)
@@ -112,13 +184,19 @@ static void check_member_declaration(struct checker *c, struct definition *defin
     struct function *method;
     uint32_t modifiers;
 
+    if (decl->kind == SYNTAX_FUNCTION && (decl->header || (c->instance && !c->body.function)))
+    {
+        declare_function_template(c, decl);
+        return;
+    }
     if (decl->kind == SYNTAX_FUNCTION)
     {
         if ((method = check_function_heading(c, decl)) && decl->body)
             VECTOR_PUSH(c->arena, &definition->methods, method);
         return;
     }
-    if (decl->kind != SYNTAX_VARIABLES || (decl->type->modifiers & HLSL_MODIFIER_STATIC))
+    if (decl->kind != SYNTAX_VARIABLES || (decl->type->modifiers & HLSL_MODIFIER_STATIC) || decl->header
+            || (decl->type->is_tagged && !decl->declarators))
     {
         check_declaration(c, decl, false);
         return;
@@ -127,28 +205,58 @@ static void check_member_declaration(struct checker *c, struct definition *defin
     type = check_type(c, decl->type, &modifiers);
     check_modifiers(c, modifiers, FIELD_MODIFIERS, "a field", &decl->type->location);
     for (const struct syntax_declarator *declarator = decl->declarators; declarator; declarator = declarator->next)
-        check_field(c, definition, declarator, type, modifiers);
+    {
+        const struct syntax_expr *width = find_bit_width(c, declarator, type);
+
+        if (width)
+            check_bit_field(c, definition, declarator, type, width);
+        else
+            check_field(c, definition, declarator, type, modifiers);
+    }
+}
+
+/* Gives the structure that was declared before, if one waits for its members. */
+static struct hlsl_type *find_or_make_structure(struct checker *c, const struct syntax_type *syntax)
+{
+    struct hlsl_name *name =
+            c->scope && c->scope->instance && !c->block_depth ? c->scope->instance->template->name : syntax->name;
+    const struct symbol *earlier = name ? scope_find_own(c, name) : NULL;
+    struct hlsl_record *record;
+    struct hlsl_type *type;
+
+    if (earlier && earlier->kind == SYMBOL_TYPE && !earlier->is_typedef && earlier->type->record
+            && (earlier->type->record->is_only_declared || !syntax->is_definition))
+        return (struct hlsl_type *)earlier->type;
+
+    type = ARENA_NEW(c->arena, struct hlsl_type);
+    type->class = HLSL_CLASS_STRUCT;
+    type->record = record = ARENA_NEW(c->arena, struct hlsl_record);
+    record->type = type;
+    record->is_interface = syntax->is_interface;
+    record->is_only_declared = true;
+    record->scope.record = record;
+    scope_init(c, &record->scope, name);
+    if (name)
+    {
+        type->name = scope_full_name(c, name);
+        scope_declare(c, SYMBOL_TYPE, name, &syntax->location)->type = type;
+    }
+    return type;
+}
+
+void declare_structure(struct checker *c, const struct syntax_type *syntax)
+{
+    find_or_make_structure(c, syntax);
 }
 
 const struct hlsl_type *check_structure(struct checker *c, const struct syntax_type *syntax)
 {
-    struct hlsl_record *record = ARENA_NEW(c->arena, struct hlsl_record);
-    struct hlsl_type *type = ARENA_NEW(c->arena, struct hlsl_type);
+    struct hlsl_type *type = find_or_make_structure(c, syntax);
+    struct hlsl_record *record = type->record;
     struct definition definition = {.type = type};
     unsigned int block_depth = c->block_depth;
 
-    type->class = HLSL_CLASS_STRUCT;
-    type->record = record;
-    record->type = type;
-    record->is_interface = syntax->is_interface;
-    record->scope.record = record;
-    scope_init(c, &record->scope, syntax->name);
-    if (syntax->name)
-    {
-        type->name = scope_full_name(c, syntax->name);
-        scope_declare(c, SYMBOL_TYPE, syntax->name, &syntax->location)->type = type;
-    }
-
+    record->is_only_declared = false;
     for (const struct syntax_type *base = syntax->bases; base; base = base->next)
         check_base(c, &definition, base);
     type->fields = definition.fields.items;

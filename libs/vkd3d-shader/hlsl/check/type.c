@@ -1,5 +1,5 @@
-/* Makes types from their syntax: names, templates, modifiers, arrays and typedefs. */
-#include "hlsl/check/checker.h"
+/* Makes types from their syntax: names, built-in templates, modifiers, arrays and typedefs. */
+#include "hlsl/check/template.h"
 
 #include <inttypes.h>
 
@@ -34,14 +34,14 @@ static const struct hlsl_type *check_numeric_template(
 {
     bool is_matrix = syntax->name->builtin_type->class == HLSL_CLASS_MATRIX;
     const struct syntax_expr *size = syntax->template_sizes;
-    uint32_t sizes[2] = {0}, count = 0;
+    uint32_t sizes[2] = {4, 4}, count = 0;
 
     for (; size && count < 1u + is_matrix; size = size->next)
     {
         if (!check_size(c, size, "the size", 1, 4, &sizes[count++]))
             return &hlsl_error_type;
     }
-    if (element->class != HLSL_CLASS_SCALAR || size || count != 1u + is_matrix)
+    if (element->class != HLSL_CLASS_SCALAR || size || (count != 1u + is_matrix && !c->dialect->has_cpp_declarations))
         return check_error(c, &syntax->location, "expected %s",
                 is_matrix ? "matrix<scalar type, rows, columns>" : "vector<scalar type, size>")
                 ->type;
@@ -66,7 +66,7 @@ static bool fits_in_texel(const struct hlsl_type *type)
 
         if (base != hlsl_component_type(type, 0)->base)
             return false;
-        words += base == HLSL_DOUBLE ? 2 : 1;
+        words += hlsl_base_bits(base) == 64 ? 2 : 1;
     }
     return words <= 4;
 }
@@ -118,9 +118,8 @@ static const struct hlsl_type *check_object_template(
 static const struct hlsl_type *check_template(struct checker *c, const struct syntax_type *syntax)
 {
     const struct hlsl_type *element = NULL;
-    uint32_t modifiers;
 
-    if (syntax->element && (element = check_type(c, syntax->element, &modifiers))->class == HLSL_CLASS_ERROR)
+    if (syntax->element && (element = check_whole_type(c, syntax->element))->class == HLSL_CLASS_ERROR)
         return element;
     if (syntax->name->builtin_type->class == HLSL_CLASS_OBJECT)
         return check_object_template(c, syntax, element);
@@ -132,11 +131,16 @@ static const struct hlsl_type *check_bare_type(struct checker *c, const struct s
     const struct symbol *symbol;
 
     if (syntax->is_definition)
-        return check_structure(c, syntax);
-    if (syntax->name->is_template && !syntax->is_tagged)
-        return check_template(c, syntax);
+        return syntax->is_enumeration ? check_enumeration(c, syntax) : check_structure(c, syntax);
+    if (syntax->qualifier || syntax->has_arguments)
+        return (symbol = check_path(c, syntax, NULL, SYMBOL_TYPE)) ? symbol->type : &hlsl_error_type;
 
-    symbol = scope_look_up(c, syntax->name, SYMBOL_TYPE);
+    symbol = syntax->element ? NULL : scope_look_up(c, syntax->name, SYMBOL_TYPE);
+    if (!symbol && syntax->name->is_template && !syntax->is_tagged)
+        return check_template(c, syntax);
+    if (!symbol && syntax->name->is_source_template && scope_look_up(c, syntax->name, SYMBOL_TEMPLATE))
+        return check_error(c, &syntax->location, "expected the arguments of the template '%s'", syntax->name->text)
+                ->type;
     if (syntax->is_tagged && (!symbol || symbol->is_typedef))
         return check_undeclared(c, syntax->name, "a structure", &syntax->location)->type;
     if (!symbol && !syntax->name->builtin_type)
@@ -151,6 +155,14 @@ static uint32_t default_majority(const struct checker *c, struct hlsl_pragmas pr
     if (pragmas.column_major)
         return HLSL_MODIFIER_COLUMN_MAJOR;
     return pragmas.row_major || c->unit->options.row_major ? HLSL_MODIFIER_ROW_MAJOR : 0;
+}
+
+/* HLSL_BOOL if there is none. Each unsigned base follows its signed one. */
+static enum hlsl_base unsigned_base(const struct checker *c, enum hlsl_base base)
+{
+    if (hlsl_base_is_signed_integer(base) && base != HLSL_MIN12INT)
+        return base + 1;
+    return hlsl_base_is_unsigned_integer(base) && c->dialect->has_cpp_declarations ? base : HLSL_BOOL;
 }
 
 static const struct hlsl_type *apply_modifiers(
@@ -173,7 +185,7 @@ static const struct hlsl_type *apply_modifiers(
         fault = "only floating-point types can be unorm or snorm";
     else if ((modifiers & NORM_MODIFIERS) == NORM_MODIFIERS)
         fault = "a type cannot be both unorm and snorm";
-    else if (syntax->is_unsigned && (!hlsl_is_numeric(type) || (type->base != HLSL_INT && type->base != HLSL_MIN16INT)))
+    else if (syntax->is_unsigned && (!hlsl_is_numeric(type) || unsigned_base(c, type->base) == HLSL_BOOL))
         fault = "only int and its vectors and matrices can be unsigned";
     if (fault)
         return check_error(c, &syntax->location, "%s", fault)->type;
@@ -181,7 +193,7 @@ static const struct hlsl_type *apply_modifiers(
     copy = copy_type(c, type);
     copy->modifiers = modifiers;
     if (syntax->is_unsigned)
-        copy->base = type->base == HLSL_INT ? HLSL_UINT : HLSL_MIN16UINT;
+        copy->base = unsigned_base(c, type->base);
     return copy;
 }
 
@@ -190,8 +202,53 @@ const struct hlsl_type *check_type(struct checker *c, const struct syntax_type *
     const struct hlsl_type *type;
 
     *modifiers = syntax->modifiers & ~(MAJORITY_MODIFIERS | NORM_MODIFIERS);
+    ++c->nesting;
     type = check_bare_type(c, syntax, modifiers);
+    --c->nesting;
     return type->class == HLSL_CLASS_ERROR ? type : apply_modifiers(c, type, syntax);
+}
+
+const struct hlsl_type *check_whole_type(struct checker *c, const struct syntax_type *syntax)
+{
+    uint32_t modifiers;
+
+    return check_array_sizes(c, check_type(c, syntax, &modifiers), syntax->array_sizes, false);
+}
+
+/* As in a structured buffer: each number is aligned to its size, and a structure to its largest. */
+static uint32_t size_in_bytes(const struct hlsl_type *type, uint32_t *alignment)
+{
+    uint32_t size = 0;
+
+    if (type->class == HLSL_CLASS_ARRAY)
+        return type->count * size_in_bytes(type->element, alignment);
+    *alignment = hlsl_is_numeric(type) ? hlsl_base_bits(type->base) / 8 : 1;
+    if (hlsl_is_numeric(type))
+        return type->component_count * *alignment;
+
+    for (uint32_t i = 0; i < type->field_count; ++i)
+    {
+        uint32_t field_alignment, field_size = size_in_bytes(type->fields[i].type, &field_alignment);
+
+        size = align_up(size, field_alignment) + field_size;
+        *alignment = MAX(*alignment, field_alignment);
+    }
+    return align_up(size, *alignment);
+}
+
+const struct hlsl_expr *check_sizeof(struct checker *c, const struct syntax_expr *syntax)
+{
+    const struct syntax_expr *operand = syntax->left;
+    const struct hlsl_type *type =
+            operand->kind == SYNTAX_TYPE ? check_whole_type(c, operand->type) : check_expr(c, operand)->type;
+    uint32_t alignment;
+
+    if (type->class == HLSL_CLASS_ERROR)
+        return &check_error_expr;
+    if (type->has_objects || type->class == HLSL_CLASS_VOID
+            || (type->class == HLSL_CLASS_STRUCT && !type->record->is_complete))
+        return check_error(c, &syntax->location, "'%s' has no size", name_of_type(c, type));
+    return make_integer(c, HLSL_UINT, size_in_bytes(type, &alignment), &syntax->location);
 }
 
 uint32_t type_weight(const struct hlsl_type *type)
@@ -237,13 +294,13 @@ const struct hlsl_type *check_array_type(
 const struct hlsl_type *check_array_sizes(
         struct checker *c, const struct hlsl_type *element, const struct syntax_expr *sizes, bool may_be_unsized)
 {
-    uint32_t count = 0;
+    uint32_t count = 0, limit = c->dialect->has_free_objects ? HLSL_MAX_COMPONENTS : HLSL_MAX_ARRAY_SIZE;
 
     if (!sizes)
         return element;
     if (sizes->kind == SYNTAX_NOTHING && !may_be_unsized)
         return check_error(c, &sizes->location, "expected the size of the array")->type;
-    if (sizes->kind != SYNTAX_NOTHING && !check_size(c, sizes, "the size of an array", 1, HLSL_MAX_ARRAY_SIZE, &count))
+    if (sizes->kind != SYNTAX_NOTHING && !check_size(c, sizes, "the size of an array", 1, limit, &count))
         return &hlsl_error_type;
     return check_array_type(c, check_array_sizes(c, element, sizes->next, false), count, &sizes->location);
 }
@@ -262,11 +319,17 @@ void check_typedef(struct checker *c, const struct syntax_decl *decl)
         struct symbol *symbol;
 
         /* typedef struct s {...} s; */
-        if (earlier && earlier->kind == SYMBOL_TYPE && !earlier->is_typedef && hlsl_types_equal(earlier->type, type))
+        if (earlier && earlier->kind == SYMBOL_TYPE && (!earlier->is_typedef || c->dialect->has_cpp_declarations)
+                && hlsl_types_equal(earlier->type, type))
+            continue;
+        /* Sources that are shared with C++ define the sized types for themselves. */
+        if (c->dialect->has_cpp_declarations && declarator->name->builtin_type && hlsl_is_numeric(type)
+                && hlsl_types_equal(declarator->name->builtin_type, type))
             continue;
         if (declarator->initialiser)
             check_error(c, &declarator->initialiser->location, "a typedef cannot have an initialiser");
-        type->name = declarator->name->text;
+        if (!type->name || !c->dialect->has_cpp_declarations)
+            type->name = declarator->name->text;
         symbol = scope_declare(c, SYMBOL_TYPE, declarator->name, &declarator->location);
         symbol->type = type;
         symbol->is_const = modifiers & HLSL_MODIFIER_CONST;

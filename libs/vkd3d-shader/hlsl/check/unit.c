@@ -1,16 +1,35 @@
 /* Checks a whole source: its declarations in order, and then its entry point. */
-#include "hlsl/check/checker.h"
+#include "hlsl/check/template.h"
 
 const struct hlsl_expr check_error_expr = {.type = &hlsl_error_type};
 
 const struct hlsl_expr *check_error(struct checker *c, const struct source_location *location, const char *format, ...)
 {
+    struct text message = {.arena = c->arena};
     va_list arguments;
 
     va_start(arguments, format);
-    shader_report(c->context, SHADER_ERROR, location, format, arguments);
+    if (!c->probe)
+    {
+        shader_report(c->context, SHADER_ERROR, location, format, arguments);
+    }
+    else if (!c->probe->error)
+    {
+        text_vprintf(&message, format, arguments);
+        c->probe->error = message.data;
+    }
     va_end(arguments);
     return &check_error_expr;
+}
+
+void check_note(struct checker *c, const struct source_location *location, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (!c->probe)
+        shader_report(c->context, SHADER_NOTE, location, format, arguments);
+    va_end(arguments);
 }
 
 void check_warning(
@@ -18,7 +37,7 @@ void check_warning(
 {
     va_list arguments;
 
-    if (c->in_state || (c->pragmas.disabled_warnings >> warning & 1))
+    if (c->in_state || c->probe || (c->pragmas.disabled_warnings >> warning & 1))
         return;
     va_start(arguments, format);
     shader_report(c->context, c->pragmas.fatal_warnings >> warning & 1 ? SHADER_ERROR : SHADER_WARNING, location,
@@ -29,9 +48,29 @@ void check_warning(
 const struct hlsl_expr *check_undeclared(
         struct checker *c, const struct hlsl_name *name, const char *what, const struct source_location *location)
 {
-    if (name->is_in_syntax_error)
+    const char *explanation = hlsl_explain_missing_word(c->names, name);
+
+    if (name->is_in_syntax_error && !c->probe)
         return &check_error_expr;
+    if (explanation)
+        return check_error(c, location, "'%s' %s", name->text, explanation);
     return check_error(c, location, "'%s' is not declared as %s", name->text, what);
+}
+
+const struct hlsl_availability *adapt_availability(
+        struct checker *c, const struct hlsl_availability *stated, unsigned int model)
+{
+    enum hlsl_stages stage = 1u << c->unit->profile->stage;
+    bool gains_stage =
+            c->dialect->has_model_6_library && stated->stages == HLSL_STAGES_QUADS && (stage & HLSL_STAGES_COMPUTE);
+    struct hlsl_availability *adapted;
+
+    if (!gains_stage && model <= stated->model)
+        return stated;
+    adapted = arena_copy(c->arena, stated, sizeof(*stated));
+    adapted->model = MAX(stated->model, gains_stage ? 66 : model);
+    adapted->stages |= gains_stage ? stage : 0;
+    return adapted;
 }
 
 static void check_declarations(struct checker *c, const struct syntax_decl *list)
@@ -61,23 +100,89 @@ static void check_buffer(struct checker *c, const struct syntax_decl *decl)
     c->buffer = outer;
 }
 
-static void check_namespace(struct checker *c, const struct syntax_decl *decl)
+/* One without a name is used by the scope around it. */
+static void open_namespace(struct checker *c, struct hlsl_name *name, const struct source_location *location)
 {
-    struct hlsl_name *name = decl->declarators->name;
-    struct symbol *symbol = scope_find_own(c, name);
+    struct hlsl_name *key = name ? name : hlsl_intern_word(c->names, "unnamed namespace");
+    struct symbol *symbol = scope_find_own(c, key);
 
     if (!symbol || symbol->kind != SYMBOL_NAMESPACE)
     {
-        symbol = scope_declare(c, SYMBOL_NAMESPACE, name, &decl->declarators->location);
+        symbol = scope_declare(c, SYMBOL_NAMESPACE, key, location);
         symbol->scope = ARENA_NEW(c->arena, struct scope);
         scope_init(c, symbol->scope, name);
     }
+    if (!name)
+        scope_use_namespace(c, symbol->scope, location);
     c->scope = symbol->scope;
-    check_declarations(c, decl->members);
-    c->scope = symbol->scope->outer;
 }
 
-struct hlsl_stmt *check_declaration(struct checker *c, const struct syntax_decl *decl, bool starts_loop)
+static void check_namespace(struct checker *c, const struct syntax_decl *decl)
+{
+    struct hlsl_name *name = decl->declarators->name;
+    struct scope *outer = c->scope;
+    const char *end;
+
+    /* namespace a::b {...} */
+    for (unsigned int depth = 0;
+            name && c->dialect->has_cpp_declarations && depth < HLSL_MAX_TYPE_DEPTH && (end = strstr(name->text, "::"));
+            ++depth)
+    {
+        open_namespace(c, hlsl_intern(c->names, name->text, end - name->text), &decl->declarators->location);
+        name = hlsl_intern_word(c->names, end + 2);
+    }
+    open_namespace(c, name, &decl->declarators->location);
+    check_declarations(c, decl->members);
+    c->scope = outer;
+}
+
+static void check_using_namespace(struct checker *c, const struct syntax_declarator *declarator)
+{
+    const struct symbol *symbol = scope_look_up(c, declarator->name, SYMBOL_NAMESPACE);
+
+    if (symbol)
+        scope_use_namespace(c, symbol->scope, &declarator->location);
+    else
+        check_undeclared(c, declarator->name, "a namespace", &declarator->location);
+}
+
+static void check_using(struct checker *c, const struct syntax_declarator *declarator)
+{
+    const struct symbol *used =
+            declarator->path ? check_path(c, declarator->path, NULL, ~0u) : scope_look_up(c, declarator->name, ~0u);
+    struct symbol *symbol = used ? scope_find_own(c, used->name) : NULL;
+
+    if (!used && !declarator->path)
+        check_undeclared(c, declarator->name, "anything", &declarator->location);
+    if (!used || symbol == used || (symbol && symbol->used == used))
+        return;
+    if (!symbol || symbol->kind != SYMBOL_FUNCTION || used->kind != SYMBOL_FUNCTION || symbol->used)
+        symbol = scope_declare(c, used->kind, used->name, &declarator->location);
+    symbol->used = used;
+    if (used->kind == SYMBOL_FUNCTION)
+        return;
+    symbol->variable = used->variable;
+    symbol->field = used->field;
+    symbol->bit_field = used->bit_field;
+    symbol->templates = used->templates;
+    symbol->type = used->type;
+    symbol->is_const = used->is_const;
+    symbol->is_typedef = used->is_typedef;
+    symbol->scope = used->scope;
+}
+
+static void check_static_assert(struct checker *c, const struct syntax_declarator *declarator)
+{
+    const struct syntax_expr *message = declarator->initialiser->next;
+    int64_t value;
+
+    if (check_constant_integer(c, declarator->initialiser, "the condition of _Static_assert", &value) && !value)
+        check_error(c, &declarator->location, "the static assertion fails%s%s",
+                message && message->kind == SYNTAX_STRING ? ": " : "",
+                message && message->kind == SYNTAX_STRING ? message->string : "");
+}
+
+struct hlsl_stmt *check_plain_declaration(struct checker *c, const struct syntax_decl *decl, bool starts_loop)
 {
     struct function *function;
 
@@ -88,6 +193,15 @@ struct hlsl_stmt *check_declaration(struct checker *c, const struct syntax_decl 
             return check_variables(c, decl, starts_loop);
         case SYNTAX_TYPEDEF:
             check_typedef(c, decl);
+            break;
+        case SYNTAX_USING:
+            check_using(c, decl->declarators);
+            break;
+        case SYNTAX_USING_NAMESPACE:
+            check_using_namespace(c, decl->declarators);
+            break;
+        case SYNTAX_STATIC_ASSERT:
+            check_static_assert(c, decl->declarators);
             break;
         case SYNTAX_FUNCTION:
             if ((function = check_function_heading(c, decl)) && decl->body)
@@ -106,6 +220,14 @@ struct hlsl_stmt *check_declaration(struct checker *c, const struct syntax_decl 
             check_technique(c, decl);
             break;
     }
+    return NULL;
+}
+
+struct hlsl_stmt *check_declaration(struct checker *c, const struct syntax_decl *decl, bool starts_loop)
+{
+    if (!decl->header)
+        return check_plain_declaration(c, decl, starts_loop);
+    check_template_declaration(c, decl);
     return NULL;
 }
 
@@ -138,6 +260,17 @@ static void find_entry_points(struct checker *c, const char *entry_point)
             find_function(c, attribute->string, "patch constant function", &attribute->location);
 }
 
+static void check_heap_accesses(struct checker *c)
+{
+    for (uint32_t i = 0; i < c->heap_accesses.count; ++i)
+    {
+        const struct hlsl_expr *access = c->heap_accesses.items[i];
+
+        if (is_object_of(access->type, HLSL_FAMILY_HEAP))
+            check_error(c, &access->location, "a descriptor of a heap must be given a type, by a variable or a cast");
+    }
+}
+
 void hlsl_check(struct shader_context *context, struct name_table *names, struct parser *parser,
         const char *entry_point, struct hlsl_unit *unit)
 {
@@ -146,6 +279,8 @@ void hlsl_check(struct shader_context *context, struct name_table *names, struct
             .arena = &context->arena,
             .names = names,
             .unit = unit,
+            .dialect = &unit->dialect,
+            .local_using = hlsl_intern_word(names, "using namespace"),
             .next_global = &unit->globals,
             .next_buffer = &unit->buffers,
     };
@@ -155,6 +290,8 @@ void hlsl_check(struct shader_context *context, struct name_table *names, struct
         check_declaration(&c, decl, false);
     shader_stop_on_errors(context);
     finish_functions(&c);
+    shader_stop_on_errors(context);
+    check_heap_accesses(&c);
     shader_stop_on_errors(context);
     find_entry_points(&c, entry_point);
 }

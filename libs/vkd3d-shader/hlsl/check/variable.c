@@ -9,12 +9,6 @@
 #define UNIFORM_MODIFIERS (HLSL_MODIFIER_EXTERN | HLSL_MODIFIER_UNIFORM | HLSL_MODIFIER_SHARED)
 #define GLOBAL_MODIFIERS (LOCAL_MODIFIERS | UNIFORM_MODIFIERS | HLSL_MODIFIER_GROUPSHARED)
 
-struct item_list
-{
-    const struct hlsl_expr **items;
-    uint32_t count, capacity;
-};
-
 void check_modifiers(struct checker *c, uint32_t modifiers, uint32_t allowed, const char *what,
         const struct source_location *location)
 {
@@ -67,6 +61,18 @@ static void flatten_list(struct checker *c, const struct syntax_expr *syntax, st
         flatten_list(c, item, list);
 }
 
+/* Where a ConstantBuffer<T> belongs, an item is the buffer and not its T. */
+static void close_block_items(const struct hlsl_type *type, struct item_list *list)
+{
+    const struct hlsl_type *element = hlsl_innermost_element(type);
+    uint64_t component = 0;
+
+    for (uint32_t i = 0; i < list->count && element->component_count;
+            component += list->items[i++]->type->component_count)
+        list->items[i] =
+                close_block_object(list->items[i], hlsl_component_type(element, component % element->component_count));
+}
+
 const struct hlsl_expr *check_initialiser(
         struct checker *c, const struct syntax_expr *syntax, const struct hlsl_type **type)
 {
@@ -74,6 +80,10 @@ const struct hlsl_expr *check_initialiser(
     uint64_t component_count = 0;
 
     flatten_list(c, syntax, &list);
+    if (syntax->kind == SYNTAX_LIST && (*type)->has_objects && c->dialect->has_free_objects)
+        close_block_items(*type, &list);
+    if (syntax->kind == SYNTAX_LIST && holds_bit_fields(*type))
+        list = pack_bit_fields(c, *type, list);
     for (uint32_t i = 0; i < list.count; ++i)
     {
         component_count += list.items[i]->type->component_count;
@@ -107,6 +117,8 @@ const struct hlsl_expr *check_default_value(struct checker *c, const struct hlsl
 {
     if (is_made_of_constants(value))
         return value;
+    if (c->dialect->has_cpp_declarations)
+        return NULL;
     return check_error(c, &value->location, "the default value of a uniform must be a constant");
 }
 
@@ -149,12 +161,17 @@ static const char *find_type_fault(const struct checker *c, const struct hlsl_ty
         return "expected the size of the array, or an initialiser";
     if (is_unsized(type) && c->unit->profile->model < 51)
         return "an unbounded array needs shader model 5.1";
-    if (storage != HLSL_STORAGE_UNIFORM && is_block_object(element))
-        return "only a global that is not static can be a ConstantBuffer or TextureBuffer";
+    if (type->class == HLSL_CLASS_STRUCT && type->record->is_only_declared)
+        return "a variable cannot be of a structure that is not defined";
     if (storage == HLSL_STORAGE_UNIFORM && holds_stream(type))
         return "a stream cannot be a global; make it a parameter of the geometry shader";
     if (storage == HLSL_STORAGE_GROUPSHARED && type->has_objects)
         return "a groupshared variable cannot hold objects";
+    if (c->dialect->has_free_objects)
+        return NULL;
+
+    if (storage != HLSL_STORAGE_UNIFORM && is_block_object(element))
+        return "only a global that is not static can be a ConstantBuffer or TextureBuffer";
     if (storage == HLSL_STORAGE_STATIC && type->has_objects && type->has_numbers)
         return "a static variable cannot hold both numbers and objects";
     if (storage == HLSL_STORAGE_UNIFORM && !c->buffer && hlsl_is_numeric(element) && element->base == HLSL_HALF
@@ -213,6 +230,8 @@ static struct hlsl_variable *check_variable(struct checker *c, const struct synt
     variable = make_variable(c, scope_full_name(c, declarator->name), type, storage, location);
     variable->modifiers = modifiers;
     variable->initialiser = value;
+    if (value)
+        mark_coherence(value, modifiers);
     variable->semantic = check_semantic(c, declarator);
     variable->reservations = check_reservations(c, declarator, false);
     variable->buffer = storage == HLSL_STORAGE_UNIFORM ? c->buffer : NULL;
@@ -224,9 +243,8 @@ static struct hlsl_variable *check_variable(struct checker *c, const struct synt
 }
 
 /* "static const float S::x = 1;" gives a member its value. */
-static void define_static_member(struct checker *c, const struct syntax_declarator *declarator)
+void define_static_member(struct checker *c, const struct symbol *symbol, const struct syntax_declarator *declarator)
 {
-    struct symbol *symbol = scope_look_up(c, declarator->name, SYMBOL_VARIABLE);
     struct hlsl_variable *variable = symbol ? symbol->variable : NULL;
 
     if (!variable || variable->storage != HLSL_STORAGE_STATIC)
@@ -258,17 +276,24 @@ struct hlsl_stmt *check_variables(struct checker *c, const struct syntax_decl *d
 {
     struct hlsl_stmt *first = NULL, *last = NULL;
     uint32_t modifiers;
-    const struct hlsl_type *type = check_type(c, decl->type, &modifiers);
-    enum hlsl_storage storage = choose_storage(c, modifiers, &decl->type->location);
+    const struct hlsl_type *type;
+    enum hlsl_storage storage;
 
-    if (storage == HLSL_STORAGE_LOCAL && is_block_object(type))
+    if (!decl->declarators && decl->type->is_tagged)
+    {
+        declare_structure(c, decl->type);
+        return NULL;
+    }
+    type = check_type(c, decl->type, &modifiers);
+    storage = choose_storage(c, modifiers, &decl->type->location);
+    if (storage == HLSL_STORAGE_LOCAL && is_block_object(type) && !c->dialect->has_free_objects)
     {
         type = type->element;
         modifiers |= HLSL_MODIFIER_CONST;
     }
     if (type->is_patch)
         modifiers |= HLSL_MODIFIER_CONST;
-    if (!decl->declarators && (!decl->type->name || modifiers))
+    if (!decl->declarators && (!decl->type->name || modifiers) && !c->dialect->has_cpp_declarations)
         check_error(c, &decl->type->location, "expected a variable after this structure");
 
     for (const struct syntax_declarator *declarator = decl->declarators; declarator; declarator = declarator->next)
@@ -278,7 +303,7 @@ struct hlsl_stmt *check_variables(struct checker *c, const struct syntax_decl *d
 
         if (declarator->name->is_qualified && !c->block_depth)
         {
-            define_static_member(c, declarator);
+            define_static_member(c, scope_look_up(c, declarator->name, SYMBOL_VARIABLE), declarator);
             continue;
         }
         variable = check_variable(c, declarator, type, storage, modifiers);

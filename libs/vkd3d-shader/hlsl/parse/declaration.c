@@ -1,27 +1,12 @@
-/* Parses types and declarations. */
+/* Parses declarations. */
 #include "hlsl/parse/parser.h"
 
 #include <strings.h>
 
-enum place
-{
-    PLACE_GLOBAL, /* In a namespace or a buffer too. */
-    PLACE_MEMBER,
-    PLACE_LOCAL,
-};
-
-static struct syntax_decl *parse_declaration(struct parser *p, enum place place);
-
-static bool at_modifier(const struct parser *p)
-{
-    if (p->token->kind != TOKEN_NAME || !p->token->name->modifier)
-        return false;
-    return peek(p) == KEYWORD_MODIFIER || (p->token[1].kind == TOKEN_NAME && !p->token->name->is_type);
-}
-
 bool at_declaration(struct parser *p)
 {
     const struct hlsl_token *token = p->token;
+    const struct hlsl_name *last;
 
     switch (peek(p))
     {
@@ -31,29 +16,23 @@ bool at_declaration(struct parser *p)
         case KEYWORD_INTERFACE:
         case KEYWORD_TYPEDEF:
         case KEYWORD_UNSIGNED:
+        case KEYWORD_ENUM:
+        case KEYWORD_STATIC_ASSERT:
+        case KEYWORD_TYPENAME:
+        case KEYWORD_USING:
             return true;
+        case TOKEN_SCOPE:
         case TOKEN_NAME:
-            while (token[1].kind == TOKEN_SCOPE && token[2].kind == TOKEN_NAME)
-                token += 2;
-            return token[1].kind == TOKEN_NAME || (token[1].kind == '<' && token->name->is_template);
+            if (!p->is_cpp && token[1].kind == '<' && token->kind == TOKEN_NAME && token->name->is_template)
+                return true;
+            return (token = skip_path(p, token, &last)) && token->kind == TOKEN_NAME;
         default:
             return false;
     }
 }
 
-static uint32_t parse_modifiers(struct parser *p, uint32_t modifiers)
-{
-    for (; at_modifier(p); ++p->token)
-    {
-        if (modifiers & p->token->name->modifier)
-            shader_error(p->context, &p->token->location, "'%s' is stated twice", p->token->name->text);
-        modifiers |= p->token->name->modifier;
-    }
-    return modifiers;
-}
-
 /* The declarations between braces. */
-static const struct syntax_decl *parse_members(struct parser *p, enum place place)
+const struct syntax_decl *parse_members(struct parser *p, enum place place)
 {
     const struct syntax_decl *first = NULL, **link = &first;
 
@@ -72,92 +51,28 @@ static const struct syntax_decl *parse_members(struct parser *p, enum place plac
     return first;
 }
 
-static void parse_structure(struct parser *p, struct syntax_type *type)
+void parse_attributes_to_ignore(struct parser *p)
 {
-    const struct syntax_type **link = &type->bases;
-
-    type->is_interface = token_class(p->token++) == KEYWORD_INTERFACE;
-    if (peek(p) != '{')
-        type->name = expect_name(p, "a name or '{'");
-    if (peek(p) != '{' && peek(p) != ':')
+    while (p->is_cpp && peek(p) == '[' && peek_second(p) == '[')
     {
-        type->is_tagged = true;
-        return;
+        while (peek(p) != TOKEN_END && (peek(p) != ']' || peek_second(p) != ']'))
+            ++p->token;
+        expect(p, ']');
+        expect(p, ']');
     }
-
-    type->is_definition = true;
-    if (type->name)
-        declare_name(p, type->name, true);
-    if (accept(p, ':'))
-    {
-        do
-        {
-            struct syntax_type *base = parse_type(p);
-
-            *link = base;
-            link = &base->next;
-        } while (accept(p, ','));
-    }
-    type->members = parse_members(p, PLACE_MEMBER);
-}
-
-static void parse_template_arguments(struct parser *p, struct syntax_type *type)
-{
-    const struct syntax_expr **link = &type->template_sizes;
-
-    type->element = parse_type(p);
-    while (accept(p, ','))
-    {
-        struct syntax_expr *size = parse_template_size(p);
-
-        *link = size;
-        link = &size->next;
-    }
-
-    /* Half of a ">>" closes this list, and half the one around it. */
-    if (peek(p) == TOKEN_SHIFT_RIGHT)
-        p->token->kind = '>';
-    else
-        expect(p, '>');
-}
-
-struct syntax_type *parse_type(struct parser *p)
-{
-    struct syntax_type *type = ARENA_NEW(p->arena, struct syntax_type);
-
-    descend(p);
-    type->modifiers = parse_modifiers(p, 0);
-    type->is_unsigned = accept(p, KEYWORD_UNSIGNED);
-    type->location = p->token->location;
-    type->pragmas = p->token->pragmas;
-
-    if (peek(p) == KEYWORD_STRUCT || peek(p) == KEYWORD_CLASS || peek(p) == KEYWORD_INTERFACE)
-    {
-        parse_structure(p, type);
-    }
-    else
-    {
-        type->name = expect_name(p, "a type");
-        if (type->name->is_template && accept(p, '<'))
-            parse_template_arguments(p, type);
-    }
-    if (peek(p) == KEYWORD_MODIFIER && (type->is_definition || p->token->name->modifier == HLSL_MODIFIER_CONST))
-        type->modifiers = parse_modifiers(p, type->modifiers);
-    --p->depth;
-    return type;
 }
 
 const struct syntax_attribute *parse_attributes(struct parser *p)
 {
     const struct syntax_attribute *first = NULL, **link = &first;
 
-    while (accept(p, '['))
+    for (parse_attributes_to_ignore(p); accept(p, '['); parse_attributes_to_ignore(p))
     {
         struct syntax_attribute *attribute = ARENA_NEW(p->arena, struct syntax_attribute);
 
         attribute->location = p->token->location;
         attribute->name = expect_name(p, "the name of an attribute");
-        if (peek(p) == '(' && peek_second(p) == ')')
+        if (peek(p) == '(' && peek_second(p) == ')' && !p->is_cpp)
             syntax_error(p, "expected an argument between the parentheses of '%s'", attribute->name->text);
         if (peek(p) == '(')
             attribute->arguments = parse_arguments(p);
@@ -230,13 +145,52 @@ static void parse_bindings(struct parser *p, struct syntax_declarator *declarato
     declarator->annotations = parse_annotations(p);
 }
 
-static struct syntax_declarator *start_declarator(struct parser *p)
+static struct syntax_declarator *new_declarator(struct parser *p)
 {
     struct syntax_declarator *declarator = ARENA_NEW(p->arena, struct syntax_declarator);
 
     declarator->location = p->token->location;
-    declarator->name = expect_name(p, "a name");
     return declarator;
+}
+
+struct syntax_declarator *start_declarator(struct parser *p)
+{
+    struct syntax_declarator *declarator = new_declarator(p);
+
+    if (p->names_template && peek(p) == TOKEN_NAME)
+        p->token->name->is_source_template |= peek_second(p) != TOKEN_SCOPE;
+    p->names_template = false;
+    declarator->name = parse_path(p, "a name", &declarator->path);
+    return declarator;
+}
+
+/* For a parameter or a bit field that has no name. The source can spell none like this. */
+static struct syntax_declarator *unnamed_declarator(struct parser *p)
+{
+    struct syntax_declarator *declarator = new_declarator(p);
+
+    declarator->name = hlsl_intern_word(p->names, "");
+    return declarator;
+}
+
+/* A lone name after the colon counts as a semantic, until the checker finds a constant of that name. */
+static bool at_bit_width(const struct parser *p)
+{
+    const struct hlsl_token *token = p->token + 1;
+
+    if (peek(p) != ':')
+        return false;
+    if (token_class(token) == TOKEN_NAME)
+        return p->names->dialect.has_bit_fields && (token_precedence(token[1].kind) || token[1].kind == TOKEN_SCOPE);
+    return token->kind == TOKEN_NUMBER || token->kind == '(' || token_class(token) == KEYWORD_SIZEOF;
+}
+
+static void parse_bit_width(struct parser *p, struct syntax_declarator *declarator)
+{
+    if (!p->names->dialect.has_bit_fields)
+        syntax_error(p, "a bit field needs %sHLSL 2021", p->is_cpp ? "" : "shader model 6.0 and ");
+    expect(p, ':');
+    declarator->bit_width = parse_assignment(p);
 }
 
 static void finish_declarator(struct parser *p, struct syntax_declarator *declarator)
@@ -293,8 +247,10 @@ static void parse_parameters(struct parser *p, struct syntax_decl *function)
         struct syntax_decl *parameter = new_decl(p, SYNTAX_VARIABLES);
         struct syntax_declarator *declarator;
 
+        parse_attributes_to_ignore(p);
         parameter->type = parse_type(p);
-        parameter->declarators = declarator = start_declarator(p);
+        parameter->declarators = declarator =
+                p->is_cpp && p->token->kind != TOKEN_NAME ? unnamed_declarator(p) : start_declarator(p);
         finish_declarator(p, declarator);
         declare_name(p, declarator->name, false);
         *link = parameter;
@@ -306,11 +262,17 @@ static void parse_parameters(struct parser *p, struct syntax_decl *function)
 
 static void parse_function(struct parser *p, struct syntax_decl *function, struct syntax_declarator *declarator)
 {
+    const struct hlsl_token *start = p->token;
     uint32_t scope = p->redeclared.count;
 
     function->kind = SYNTAX_FUNCTION;
     parse_parameters(p, function);
+    /* Whether a method writes to its object is found from its body. */
+    if (p->is_cpp && token_is_word(p->token, "const"))
+        ++p->token;
     parse_bindings(p, declarator);
+    if (p->token != &p->end)
+        function->heading_token_count = p->token - start;
     if (peek(p) == '{')
         function->body = parse_block(p);
     else if (!accept(p, ';'))
@@ -324,7 +286,8 @@ static void parse_declarators(struct parser *p, struct syntax_decl *decl, enum p
 
     do
     {
-        struct syntax_declarator *declarator = start_declarator(p);
+        struct syntax_declarator *declarator =
+                place == PLACE_MEMBER && at_bit_width(p) ? unnamed_declarator(p) : start_declarator(p);
 
         *link = declarator;
         if (peek(p) == '(' && decl->declarators == declarator && decl->kind != SYNTAX_TYPEDEF && place != PLACE_LOCAL)
@@ -332,6 +295,8 @@ static void parse_declarators(struct parser *p, struct syntax_decl *decl, enum p
             parse_function(p, decl, declarator);
             return;
         }
+        if (place == PLACE_MEMBER && at_bit_width(p))
+            parse_bit_width(p, declarator);
         finish_declarator(p, declarator);
         if (decl->kind == SYNTAX_TYPEDEF || place != PLACE_MEMBER)
             declare_name(p, declarator->name, decl->kind == SYNTAX_TYPEDEF);
@@ -344,7 +309,8 @@ static void parse_declarators(struct parser *p, struct syntax_decl *decl, enum p
 static void parse_container(struct parser *p, struct syntax_decl *decl)
 {
     unsigned int keyword = token_class(p->token++);
-    struct syntax_declarator *declarator = start_declarator(p);
+    bool is_unnamed = p->is_cpp && keyword == KEYWORD_NAMESPACE && peek(p) == '{';
+    struct syntax_declarator *declarator = is_unnamed ? new_declarator(p) : start_declarator(p);
 
     decl->kind = keyword == KEYWORD_NAMESPACE ? SYNTAX_NAMESPACE
             : keyword == KEYWORD_CBUFFER      ? SYNTAX_CBUFFER
@@ -378,30 +344,67 @@ static void parse_typed_declaration(struct parser *p, struct syntax_decl *decl, 
         decl->kind = SYNTAX_TYPEDEF;
     decl->type = type = parse_type(p);
     type->modifiers |= modifiers;
-    if (decl->kind == SYNTAX_TYPEDEF || !type->is_definition || !accept(p, ';'))
+    if (decl->kind == SYNTAX_TYPEDEF || !(type->is_definition || (type->is_tagged && p->is_cpp)) || !accept(p, ';'))
         parse_declarators(p, decl, place);
 }
 
-/* NULL for a lone semicolon. */
-static struct syntax_decl *parse_declaration(struct parser *p, enum place place)
+static void parse_using(struct parser *p, struct syntax_decl *decl)
 {
+    struct syntax_declarator *declarator;
+
+    decl->kind = accept(p, KEYWORD_NAMESPACE) ? SYNTAX_USING_NAMESPACE : SYNTAX_USING;
+    accept(p, KEYWORD_TYPENAME);
+    decl->declarators = declarator = start_declarator(p);
+    if (decl->kind == SYNTAX_USING && accept(p, '='))
+    {
+        decl->kind = SYNTAX_TYPEDEF;
+        decl->type = parse_type(p);
+        declarator->array_sizes = parse_array_sizes(p);
+        declare_name(p, declarator->name, true);
+    }
+    expect(p, ';');
+}
+
+static void parse_static_assert(struct parser *p, struct syntax_decl *decl)
+{
+    struct syntax_declarator *declarator = new_declarator(p);
+
+    decl->kind = SYNTAX_STATIC_ASSERT;
+    decl->declarators = declarator;
+    if (!(declarator->initialiser = parse_arguments(p)))
+        syntax_expected(p, "a condition between the parentheses");
+    expect(p, ';');
+}
+
+/* NULL for a lone semicolon. */
+struct syntax_decl *parse_declaration(struct parser *p, enum place place)
+{
+    const struct hlsl_token *start = p->token;
     struct syntax_decl *decl;
 
     if (accept(p, ';'))
         return NULL;
     if (place == PLACE_GLOBAL && at_technique(p))
         return parse_technique(p);
+    if (place != PLACE_LOCAL && peek(p) == KEYWORD_TEMPLATE)
+        return parse_template(p, place);
 
     descend(p);
     decl = new_decl(p, SYNTAX_VARIABLES);
     decl->attributes = parse_attributes(p);
     if (place == PLACE_GLOBAL && at_container(p))
         parse_container(p, decl);
+    else if (accept(p, KEYWORD_USING))
+        parse_using(p, decl);
+    else if (accept(p, KEYWORD_STATIC_ASSERT))
+        parse_static_assert(p, decl);
     else
         parse_typed_declaration(p, decl, place);
     --p->depth;
 
-    if (decl->attributes && decl->kind != SYNTAX_FUNCTION && !p->error)
+    if (p->token != &p->end)
+        decl->token_count = p->token - start;
+    if (decl->attributes && decl->kind != SYNTAX_FUNCTION && !p->error && !p->is_cpp)
         shader_error(p->context, &decl->attributes->location, "only a function or a statement can have attributes");
     return decl;
 }
@@ -409,6 +412,18 @@ static struct syntax_decl *parse_declaration(struct parser *p, enum place place)
 const struct syntax_decl *parse_local_declaration(struct parser *p)
 {
     return parse_declaration(p, PLACE_LOCAL);
+}
+
+const struct syntax_decl *parse_condition_declaration(struct parser *p)
+{
+    struct syntax_decl *decl = new_decl(p, SYNTAX_VARIABLES);
+    struct syntax_declarator *declarator;
+
+    decl->type = parse_type(p);
+    decl->declarators = declarator = start_declarator(p);
+    expect(p, '=');
+    declarator->initialiser = parse_assignment(p);
+    return decl;
 }
 
 const struct syntax_decl *hlsl_parse_global(struct parser *p)

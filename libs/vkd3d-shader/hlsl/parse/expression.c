@@ -39,26 +39,33 @@ static const uint8_t operators[UINT8_MAX + 1] = {
         [TOKEN_XOR_ASSIGN] = HLSL_OP_BIT_XOR,
 };
 
-static const struct
+/* The first that the dialect has counts. */
+static const struct suffix
 {
     const char *text;
-    bool is_real;
     enum hlsl_base base;
+    bool needs_sized_types;
 } suffixes[] = {
-        {"f", true, HLSL_FLOAT},
-        {"h", true, HLSL_HALF},
-        {"l", true, HLSL_DOUBLE},
-        {"lf", true, HLSL_DOUBLE},
-        {"u", false, HLSL_UINT},
-        {"l", false, HLSL_INT},
-        {"ul", false, HLSL_UINT},
-        {"lu", false, HLSL_UINT},
+        {"l", HLSL_INT64, true},
+        {"ll", HLSL_INT64, true},
+        {"ul", HLSL_UINT64, true},
+        {"lu", HLSL_UINT64, true},
+        {"ull", HLSL_UINT64, true},
+        {"llu", HLSL_UINT64, true},
+        {"f", HLSL_FLOAT, false},
+        {"h", HLSL_HALF, false},
+        {"l", HLSL_DOUBLE, false},
+        {"lf", HLSL_DOUBLE, false},
+        {"u", HLSL_UINT, false},
+        {"l", HLSL_INT, false},
+        {"ul", HLSL_UINT, false},
+        {"lu", HLSL_UINT, false},
 };
 
 static struct syntax_expr *parse_unary(struct parser *p);
 
 /* Starts an expression at the next token. */
-static struct syntax_expr *new_expr(struct parser *p, enum syntax_expr_kind kind)
+struct syntax_expr *new_expr(struct parser *p, enum syntax_expr_kind kind)
 {
     struct syntax_expr *expr = arena_allocate(p->arena, sizeof(*expr));
 
@@ -107,34 +114,47 @@ static size_t read_real(const struct hlsl_token *token, double *value)
     return end + 4 - token->text;
 }
 
+static const struct suffix *find_suffix(const char *text, size_t length, bool is_real, bool has_sized_types)
+{
+    for (const struct suffix *suffix = suffixes; suffix < suffixes + ARRAY_SIZE(suffixes); ++suffix)
+    {
+        if (hlsl_base_is_float(suffix->base) == is_real && (has_sized_types || !suffix->needs_sized_types)
+                && strlen(suffix->text) == length && !strncasecmp(suffix->text, text, length))
+            return suffix;
+    }
+    return NULL;
+}
+
 static struct syntax_expr *parse_number(struct parser *p)
 {
     struct syntax_expr *expr = new_expr(p, SYNTAX_NUMBER);
+    bool has_sized_types = p->names->dialect.has_sized_types;
     const struct hlsl_token *token = p->token;
     uint64_t integer;
-    size_t length = token_read_integer(token, &integer), i = 0;
+    size_t length = token_read_integer(token, &integer);
     bool is_real = is_real_number(token, length);
 
     expr->base = is_real ? HLSL_FLOAT : HLSL_INT;
-    expr->value.integer = (uint32_t)integer;
+    expr->value.integer = has_sized_types ? (int64_t)integer : (uint32_t)integer;
     if (is_real)
         length = read_real(token, &expr->value.real);
 
     if ((expr->has_suffix = length < token->length))
     {
-        while (i < ARRAY_SIZE(suffixes)
-                && (suffixes[i].is_real != is_real || strlen(suffixes[i].text) != token->length - length
-                        || strncasecmp(suffixes[i].text, token->text + length, token->length - length) != 0))
-            ++i;
-        if (i == ARRAY_SIZE(suffixes))
+        const struct suffix *suffix =
+                find_suffix(token->text + length, token->length - length, is_real, has_sized_types);
+
+        if (!suffix && find_suffix(token->text + length, token->length - length, is_real, true))
+            syntax_error(p, "a number of 64 bits needs shader model 6.0");
+        if (!suffix)
         {
             syntax_expected(p, "a valid number");
             return expr;
         }
-        expr->base = suffixes[i].base;
+        expr->base = suffix->base;
     }
-    /* A decimal number is an int however large it is; others can be uints. */
-    if (expr->base == HLSL_INT && *token->text != '0')
+    /* To FXC, a decimal number is an int however large it is; others can be uints. */
+    if (expr->base == HLSL_INT && *token->text != '0' && !has_sized_types)
         expr->value.integer = (int32_t)integer;
     ++p->token;
     return expr;
@@ -162,10 +182,12 @@ static struct syntax_expr *parse_quotation(struct parser *p)
 const struct syntax_expr *parse_arguments(struct parser *p)
 {
     const struct syntax_expr *first = NULL, **link = &first;
+    bool in_template_arguments = p->in_template_arguments;
 
     expect(p, '(');
     if (accept(p, ')'))
         return NULL;
+    p->in_template_arguments = false;
     do
     {
         struct syntax_expr *argument = parse_assignment(p);
@@ -173,6 +195,7 @@ const struct syntax_expr *parse_arguments(struct parser *p)
         *link = argument;
         link = &argument->next;
     } while (accept(p, ','));
+    p->in_template_arguments = in_template_arguments;
     if (!accept(p, ')'))
         syntax_expected(p, "',' or ')'");
     return first;
@@ -182,14 +205,16 @@ static struct syntax_expr *parse_name_or_call(struct parser *p)
 {
     struct syntax_expr *expr = new_expr(p, SYNTAX_NAME);
 
-    if (peek(p) == KEYWORD_UNSIGNED || (peek_second(p) == '<' && peek(p) == TOKEN_NAME && p->token->name->is_template))
+    if (peek(p) == KEYWORD_UNSIGNED || peek(p) == KEYWORD_TYPENAME
+            || (peek_second(p) == '<' && peek(p) == TOKEN_NAME && p->token->name->is_template
+                    && p->token->name->is_type))
     {
         expr->kind = SYNTAX_CONSTRUCTOR;
         expr->type = parse_type(p);
     }
     else
     {
-        expr->name = expect_name(p, "an expression");
+        expr->name = parse_path(p, "an expression", &expr->path);
         if (peek(p) != '(')
             return expr;
         expr->kind = SYNTAX_CALL;
@@ -241,7 +266,7 @@ static struct syntax_expr *parse_postfix(struct parser *p)
         if (accept(p, '.'))
         {
             expr = new_expr(p, SYNTAX_MEMBER);
-            expr->name = expect_name(p, "the name of a member");
+            expr->name = parse_path(p, "the name of a member", &expr->path);
             if (peek(p) == '(')
             {
                 expr->kind = SYNTAX_METHOD_CALL;
@@ -253,6 +278,12 @@ static struct syntax_expr *parse_postfix(struct parser *p)
             expr = new_operation(p, SYNTAX_INDEX);
             expr->right = adopt(p, expr, parse_expression(p));
             expect(p, ']');
+        }
+        else if (peek(p) == '(' && p->is_cpp)
+        {
+            expr = new_expr(p, SYNTAX_METHOD_CALL);
+            expr->name = hlsl_intern_word(p->names, "operator()");
+            expr->arguments = adopt(p, expr, parse_arguments(p));
         }
         else if (peek(p) == TOKEN_INCREMENT || peek(p) == TOKEN_DECREMENT)
         {
@@ -266,11 +297,25 @@ static struct syntax_expr *parse_postfix(struct parser *p)
     }
 }
 
+/* Whether a type in parentheses is next. Before a name or a number, nothing else makes sense. */
+static bool at_cpp_cast(struct parser *p)
+{
+    const struct hlsl_token *end = skip_type(p, p->token + 1);
+    const struct hlsl_name *last;
+
+    if (end)
+        return end->kind == ')' || end->kind == '[' || end->kind == '{';
+    end = skip_path(p, p->token + 1, &last);
+    return end && end->kind == ')' && (token_class(end + 1) == TOKEN_NAME || end[1].kind == TOKEN_NUMBER);
+}
+
 static bool at_cast(struct parser *p)
 {
     const struct hlsl_token *token = p->token + 1;
     unsigned int kind = token_class(token);
 
+    if (p->is_cpp)
+        return at_cpp_cast(p);
     if (kind == KEYWORD_STRUCT || kind == KEYWORD_UNSIGNED || kind == KEYWORD_MODIFIER)
         return true;
     if (kind != TOKEN_NAME)
@@ -295,10 +340,16 @@ static bool at_cast(struct parser *p)
 static struct syntax_expr *parse_cast(struct parser *p)
 {
     struct syntax_expr *expr = new_operation(p, SYNTAX_CAST);
-    struct syntax_type *type = parse_type(p);
 
-    type->array_sizes = parse_array_sizes(p);
-    expr->type = type;
+    expr->type = parse_type_operand(p)->type;
+    expect(p, ')');
+    return expr;
+}
+
+static struct syntax_expr *parse_sizeof_type(struct parser *p, struct syntax_expr *expr)
+{
+    expect(p, '(');
+    expr->left = parse_type_operand(p);
     expect(p, ')');
     return expr;
 }
@@ -324,6 +375,11 @@ static struct syntax_expr *parse_unary(struct parser *p)
         case TOKEN_DECREMENT:
             expr = new_operation(p, SYNTAX_PREFIX);
             break;
+        case KEYWORD_SIZEOF:
+            expr = new_operation(p, SYNTAX_SIZEOF);
+            if (peek(p) == '(' && at_cast(p))
+                return parse_sizeof_type(p, expr);
+            break;
         default:
             if (peek(p) != '(' || !at_cast(p))
                 return parse_postfix(p);
@@ -336,12 +392,19 @@ static struct syntax_expr *parse_unary(struct parser *p)
     return expr;
 }
 
+static unsigned int next_precedence(const struct parser *p)
+{
+    if (p->in_template_arguments && (p->token->kind == '>' || p->token->kind == TOKEN_SHIFT_RIGHT))
+        return 0;
+    return token_precedence(p->token->kind);
+}
+
 static struct syntax_expr *parse_binary(struct parser *p, unsigned int lowest_precedence)
 {
     struct syntax_expr *left = parse_unary(p);
     unsigned int precedence;
 
-    while ((precedence = token_precedence(p->token->kind)) >= lowest_precedence)
+    while ((precedence = next_precedence(p)) >= lowest_precedence)
     {
         struct syntax_expr *expr = new_operation(p, SYNTAX_BINARY);
 
@@ -380,8 +443,11 @@ struct syntax_expr *parse_assignment(struct parser *p)
 
 struct syntax_expr *parse_expression(struct parser *p)
 {
-    struct syntax_expr *left = parse_assignment(p);
+    bool in_template_arguments = p->in_template_arguments;
+    struct syntax_expr *left;
 
+    p->in_template_arguments = false;
+    left = parse_assignment(p);
     while (peek(p) == ',')
     {
         struct syntax_expr *expr = new_operation(p, SYNTAX_COMMA);
@@ -390,6 +456,7 @@ struct syntax_expr *parse_expression(struct parser *p)
         expr->right = adopt(p, expr, parse_assignment(p));
         left = expr;
     }
+    p->in_template_arguments = in_template_arguments;
     return left;
 }
 
@@ -406,8 +473,11 @@ struct syntax_expr *parse_initialiser(struct parser *p)
     link = &list->arguments;
     do
     {
-        struct syntax_expr *item = parse_initialiser(p);
+        struct syntax_expr *item;
 
+        if (p->is_cpp && peek(p) == '}')
+            break;
+        item = parse_initialiser(p);
         *link = adopt(p, list, item);
         link = &item->next;
     } while (accept(p, ',') && peek(p) != '}');

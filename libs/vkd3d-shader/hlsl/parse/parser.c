@@ -2,6 +2,7 @@
 #include "hlsl/parse/parser.h"
 
 #define MAX_QUOTED_LENGTH 64
+#define MAX_MISSING_WORD_DISTANCE 6 /* In tokens. */
 
 struct parser *hlsl_parser_create(struct shader_context *context, struct name_table *names, struct token_list tokens)
 {
@@ -10,7 +11,8 @@ struct parser *hlsl_parser_create(struct shader_context *context, struct name_ta
     p->context = context;
     p->arena = &context->arena;
     p->names = names;
-    p->token = tokens.items;
+    p->is_cpp = names->dialect.has_cpp_declarations;
+    p->first = p->token = tokens.items;
     p->end = VECTOR_LAST(&tokens);
     return p;
 }
@@ -28,10 +30,32 @@ void syntax_error(struct parser *p, const char *format, ...)
     p->token = &p->end;
 }
 
+/* A word of a later dialect, a little before the error, is its likely cause. */
+static bool report_missing_word(struct parser *p)
+{
+    const struct hlsl_token *token = p->token;
+
+    for (unsigned int i = 0; i < MAX_MISSING_WORD_DISTANCE && !p->error && token != &p->end; ++i, --token)
+    {
+        const char *explanation = token->kind == TOKEN_NAME ? hlsl_explain_missing_word(p->names, token->name) : NULL;
+
+        if (explanation && !token->name->is_type)
+        {
+            syntax_error(p, "'%s' %s", token->name->text, explanation);
+            return true;
+        }
+        if (token == p->first || (i && (token->kind == ';' || token->kind == '{' || token->kind == '}')))
+            break;
+    }
+    return false;
+}
+
 void syntax_expected(struct parser *p, const char *what)
 {
     const struct hlsl_token *token = p->token;
 
+    if (report_missing_word(p))
+        return;
     if (token->kind == TOKEN_END)
         syntax_error(p, "expected %s, but the source ends", what);
     else if (token->kind == TOKEN_STRAY)
@@ -154,5 +178,5 @@ bool names_type(struct parser *p, const struct hlsl_name *name)
 {
     const char *last = name->is_qualified ? strrchr(name->text, ':') + 1 : NULL;
 
-    return last ? hlsl_intern(p->names, last, strlen(last))->is_type : name->is_type;
+    return last ? hlsl_intern_word(p->names, last)->is_type : name->is_type;
 }

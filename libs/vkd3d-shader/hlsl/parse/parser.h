@@ -6,15 +6,26 @@
 
 #include "hlsl/parse/syntax.h"
 
+enum place
+{
+    PLACE_GLOBAL, /* In a namespace or a buffer too. */
+    PLACE_MEMBER,
+    PLACE_LOCAL,
+};
+
 struct parser
 {
     struct shader_context *context;
     struct arena *arena;
     struct name_table *names;
     struct hlsl_token *token;
+    const struct hlsl_token *first;
     struct hlsl_token *error; /* Where the error is that is yet to be recovered from. */
     struct hlsl_token end;
     unsigned int depth;
+    bool is_cpp; /* The dialect has C++'s declarations. */
+    bool names_template; /* The next name that is declared is that of a template. */
+    bool in_template_arguments; /* Where '>' is no operator. */
 
     /* The names whose "is_type" a declaration in an open scope has turned over. */
     VECTOR(struct hlsl_name *) redeclared;
@@ -65,6 +76,7 @@ static inline void descend(struct parser *p)
 
 /* expression.c */
 struct syntax_expr *parse_expression(struct parser *p);
+struct syntax_expr *new_expr(struct parser *p, enum syntax_expr_kind kind);
 struct syntax_expr *parse_assignment(struct parser *p);
 struct syntax_expr *parse_initialiser(struct parser *p);
 struct syntax_expr *parse_template_size(struct parser *p);
@@ -77,10 +89,34 @@ const struct syntax_stmt *parse_block(struct parser *p);
 /* declaration.c */
 struct syntax_decl *new_decl(struct parser *p, enum syntax_decl_kind kind);
 bool at_declaration(struct parser *p);
-struct syntax_type *parse_type(struct parser *p);
 const struct syntax_attribute *parse_attributes(struct parser *p);
+/* [[vk::binding(0)]] and the like, which are for other targets. */
+void parse_attributes_to_ignore(struct parser *p);
 const struct syntax_decl *parse_local_declaration(struct parser *p);
 const struct syntax_decl *parse_annotations(struct parser *p);
+struct syntax_decl *parse_declaration(struct parser *p, enum place place);
+const struct syntax_decl *parse_members(struct parser *p, enum place place);
+/* "type name = value", without a semicolon. */
+const struct syntax_decl *parse_condition_declaration(struct parser *p);
+struct syntax_declarator *start_declarator(struct parser *p);
+
+/* type.c */
+struct syntax_type *parse_type(struct parser *p);
+/* With its array sizes, as a SYNTAX_TYPE. */
+struct syntax_expr *parse_type_operand(struct parser *p);
+uint32_t parse_modifiers(struct parser *p, uint32_t modifiers);
+/* The token after the type that begins at a token; NULL if none does. A guess, which reads ahead. */
+const struct hlsl_token *skip_type(struct parser *p, const struct hlsl_token *token);
+
+/* template.c */
+/* The token after a::b<c>::d, or after a plain name; in `last`, the last part. NULL if no name begins there. */
+const struct hlsl_token *skip_path(struct parser *p, const struct hlsl_token *token, const struct hlsl_name **last);
+/* Reads a name, or "operator+". If it has template arguments anywhere, gives all of it in `path`, and returns what
+ * follows the last of them but its own. */
+struct hlsl_name *parse_path(struct parser *p, const char *what, const struct syntax_type **path);
+struct syntax_expr *parse_template_value(struct parser *p);
+void close_template_arguments(struct parser *p);
+struct syntax_decl *parse_template(struct parser *p, enum place place);
 
 /* effect.c */
 bool at_technique(const struct parser *p);

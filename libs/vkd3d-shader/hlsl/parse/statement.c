@@ -40,12 +40,22 @@ const struct syntax_stmt *parse_block(struct parser *p)
     return block;
 }
 
-static const struct syntax_expr *parse_condition(struct parser *p)
+/* The value of a condition that is a declaration is its variable. */
+static const struct syntax_expr *parse_condition(struct parser *p, struct syntax_stmt *stmt)
 {
-    const struct syntax_expr *condition;
+    struct syntax_expr *condition;
 
     expect(p, '(');
-    condition = parse_expression(p);
+    if (p->is_cpp && stmt->kind != SYNTAX_DO && at_declaration(p))
+    {
+        condition = new_expr(p, SYNTAX_NAME);
+        stmt->declaration = parse_condition_declaration(p);
+        condition->name = stmt->declaration->declarators->name;
+    }
+    else
+    {
+        condition = parse_expression(p);
+    }
     expect(p, ')');
     return condition;
 }
@@ -75,7 +85,7 @@ static void parse_simple_statement(struct parser *p, struct syntax_stmt *stmt)
 
 static void parse_if(struct parser *p, struct syntax_stmt *stmt)
 {
-    stmt->value = parse_condition(p);
+    stmt->value = parse_condition(p, stmt);
     stmt->body = parse_statement(p);
     if (accept(p, KEYWORD_ELSE))
         stmt->otherwise = parse_statement(p);
@@ -95,7 +105,7 @@ static void parse_for(struct parser *p, struct syntax_stmt *stmt)
 
 static void parse_while(struct parser *p, struct syntax_stmt *stmt)
 {
-    stmt->value = parse_condition(p);
+    stmt->value = parse_condition(p, stmt);
     stmt->body = parse_statement(p);
 }
 
@@ -104,13 +114,13 @@ static void parse_do(struct parser *p, struct syntax_stmt *stmt)
     stmt->body = parse_statement(p);
     if (!accept(p, KEYWORD_WHILE))
         syntax_expected(p, "'while'");
-    stmt->value = parse_condition(p);
+    stmt->value = parse_condition(p, stmt);
     expect(p, ';');
 }
 
 static void parse_switch(struct parser *p, struct syntax_stmt *stmt)
 {
-    stmt->value = parse_condition(p);
+    stmt->value = parse_condition(p, stmt);
     stmt->body = parse_statement_list(p);
 }
 

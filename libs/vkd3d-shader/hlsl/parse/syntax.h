@@ -5,6 +5,8 @@
 #include "hlsl/token.h"
 #include "hlsl/tree.h"
 
+#define HLSL_MAX_TEMPLATE_PARAMETERS 64
+
 enum syntax_expr_kind
 {
     SYNTAX_NOTHING, /* The size in "[]". */
@@ -27,6 +29,8 @@ enum syntax_expr_kind
     SYNTAX_METHOD_CALL, /* left.name(arguments) */
     SYNTAX_CONSTRUCTOR, /* type(arguments) */
     SYNTAX_CAST, /* (type)left */
+    SYNTAX_TYPE, /* "type", as the argument of a template or of sizeof. */
+    SYNTAX_SIZEOF, /* sizeof left */
     SYNTAX_LIST, /* {arguments} */
     SYNTAX_SAMPLER_STATE, /* sampler_state {...} */
     SYNTAX_SHADER, /* CompileShader(arguments) or ConstructGSWithSO(arguments); "compile" name arguments; asm {...} */
@@ -40,6 +44,7 @@ struct syntax_expr
     uint8_t base;
     struct source_location location;
     const struct syntax_expr *left, *next;
+    const struct syntax_type *path; /* The whole of a "name" that has template arguments in it; otherwise NULL. */
     union
     {
         const struct syntax_expr *right;
@@ -66,7 +71,12 @@ struct syntax_type
     bool is_tagged; /* "struct name" */
     struct hlsl_name *name; /* NULL for a structure that has none. */
 
-    /* name<element, sizes...> */
+    /* qualifier::name<arguments>, of the source's own templates. Functions and variables are named so too. */
+    const struct syntax_type *qualifier;
+    bool has_arguments;
+    const struct syntax_expr *arguments;
+
+    /* name<element, sizes...>, of the built-in ones. */
     const struct syntax_type *element;
     const struct syntax_expr *template_sizes;
 
@@ -77,6 +87,28 @@ struct syntax_type
     bool is_definition, is_interface;
     const struct syntax_type *bases, *next;
     const struct syntax_decl *members;
+
+    /* enum class name : bases {enumerators} */
+    bool is_enumeration, is_scoped;
+    const struct syntax_declarator *enumerators;
+};
+
+/* "typename name = default_value", or "type name = default_value". */
+struct syntax_template_parameter
+{
+    struct hlsl_name *name; /* May be NULL. */
+    struct source_location location;
+    const struct syntax_type *type;
+    const struct syntax_expr *default_value;
+    const struct syntax_template_parameter *next;
+};
+
+/* template<parameters>. A member template that is defined outside its structure template has a second one. */
+struct syntax_template
+{
+    const struct syntax_template_parameter *parameters;
+    uint32_t parameter_count;
+    const struct syntax_template *next;
 };
 
 struct syntax_attribute
@@ -118,8 +150,10 @@ struct syntax_state_block
 struct syntax_declarator
 {
     struct hlsl_name *name;
+    const struct syntax_type *path; /* As in an expression. */
     struct source_location location;
     const struct syntax_expr *array_sizes;
+    const struct syntax_expr *bit_width;
     const struct hlsl_name *semantic;
     struct source_location semantic_location;
     const struct syntax_reservation *reservations;
@@ -135,12 +169,15 @@ struct syntax_declarator
 enum syntax_decl_kind
 {
     SYNTAX_VARIABLES, /* With no declarators, it only defines its type. */
-    SYNTAX_TYPEDEF,
+    SYNTAX_TYPEDEF, /* "using name = type" too. */
+    SYNTAX_USING, /* using name */
+    SYNTAX_USING_NAMESPACE,
+    SYNTAX_STATIC_ASSERT, /* The initialiser of its declarator is the condition, and then perhaps a string. */
     SYNTAX_FUNCTION,
     SYNTAX_CBUFFER,
     SYNTAX_TBUFFER,
-    SYNTAX_NAMESPACE,
     /* The name of these may be NULL. */
+    SYNTAX_NAMESPACE,
     SYNTAX_GROUP,
     SYNTAX_TECHNIQUE,
     SYNTAX_PASS,
@@ -150,6 +187,8 @@ struct syntax_decl
 {
     enum syntax_decl_kind kind;
     struct hlsl_pragmas pragmas;
+    const struct syntax_template *header;
+    uint32_t token_count, heading_token_count; /* The second is that of a function's parameters. */
     const struct syntax_attribute *attributes;
     const struct syntax_type *type;
     const struct syntax_declarator *declarators;
@@ -181,7 +220,7 @@ struct syntax_stmt
     struct hlsl_pragmas pragmas;
     struct source_location location;
     const struct syntax_attribute *attributes;
-    const struct syntax_decl *declaration;
+    const struct syntax_decl *declaration; /* Also that in "if (int value = 1)". */
     const struct syntax_expr *value, *step;
     const struct syntax_stmt *start, *body, *otherwise, *next;
 };

@@ -1,4 +1,5 @@
-/* Evaluates the expression of #if and #elif. As in FXC, every value is an unsigned number of 32 bits. */
+/* Evaluates the expression of #if and #elif. In FXC's dialect every value is an unsigned number of 32 bits; in the
+ * others it is a signed one of 64. */
 #include "hlsl/preprocess/state.h"
 
 struct evaluator
@@ -11,9 +12,9 @@ struct evaluator
     bool has_failed;
 };
 
-static uint32_t evaluate_expression(struct evaluator *e);
+static int64_t evaluate_expression(struct evaluator *e);
 
-static uint32_t fail(struct evaluator *e, const char *message)
+static int64_t fail(struct evaluator *e, const char *message)
 {
     if (!e->has_failed)
         shader_error(e->pp->context, e->next < e->end ? &e->next->location : e->location, "%s", message);
@@ -41,7 +42,12 @@ static void descend(struct evaluator *e)
         preprocessor_limit(e->pp, e->location, "the condition nests deeper than the limit of %u", HLSL_MAX_MACRO_DEPTH);
 }
 
-static uint32_t evaluate_operand(struct evaluator *e)
+static int64_t wrap(const struct evaluator *e, uint64_t bits)
+{
+    return (int64_t)(e->pp->follows_c ? bits : (uint32_t)bits);
+}
+
+static int64_t evaluate_operand(struct evaluator *e)
 {
     const struct hlsl_token *token = e->next;
     struct text contents = {.arena = e->pp->arena};
@@ -60,6 +66,7 @@ static uint32_t evaluate_operand(struct evaluator *e)
             value = (unsigned char)*contents.data;
             break;
         case TOKEN_NAME:
+            value = e->pp->follows_c && token->name->kind == KEYWORD_TRUE;
             break;
         case '(':
             value = evaluate_expression(e);
@@ -69,7 +76,7 @@ static uint32_t evaluate_operand(struct evaluator *e)
             value = evaluate_operand(e);
             break;
         case '-':
-            value = -evaluate_operand(e);
+            value = -(uint64_t)evaluate_operand(e);
             break;
         case '!':
             value = !evaluate_operand(e);
@@ -82,29 +89,31 @@ static uint32_t evaluate_operand(struct evaluator *e)
             fail(e, "expected a number or a name in the condition");
     }
     --e->depth;
-    return value;
+    return wrap(e, value);
 }
 
-static uint32_t apply(struct evaluator *e, unsigned int kind, uint32_t a, uint32_t b)
+static uint64_t apply(struct evaluator *e, unsigned int kind, int64_t a, int64_t b)
 {
+    unsigned int shift = b & (e->pp->follows_c ? 63 : 31);
+
     if ((kind == '/' || kind == '%') && !b)
         return e->unevaluated ? 0 : fail(e, "division by zero in the condition");
 
     /* clang-format off */
     switch (kind)
     {
-        case '*': return a * b;
-        case '/': return a / b;
-        case '%': return a % b;
-        case '+': return a + b;
-        case '-': return a - b;
+        case '*': return (uint64_t)a * b;
+        case '/': return b == -1 ? -(uint64_t)a : (uint64_t)(a / b);
+        case '%': return b == -1 ? 0 : a % b;
+        case '+': return (uint64_t)a + b;
+        case '-': return (uint64_t)a - b;
         case '<': return a < b;
         case '>': return a > b;
         case '&': return a & b;
         case '^': return a ^ b;
         case '|': return a | b;
-        case TOKEN_SHIFT_LEFT: return a << (b & 31);
-        case TOKEN_SHIFT_RIGHT: return a >> (b & 31);
+        case TOKEN_SHIFT_LEFT: return (uint64_t)a << shift;
+        case TOKEN_SHIFT_RIGHT: return a >> shift;
         case TOKEN_LESS_EQUAL: return a <= b;
         case TOKEN_GREATER_EQUAL: return a >= b;
         case TOKEN_EQUAL: return a == b;
@@ -115,27 +124,27 @@ static uint32_t apply(struct evaluator *e, unsigned int kind, uint32_t a, uint32
     /* clang-format on */
 }
 
-static uint32_t evaluate_binary(struct evaluator *e, unsigned int lowest_precedence)
+static int64_t evaluate_binary(struct evaluator *e, unsigned int lowest_precedence)
 {
-    uint32_t value = evaluate_operand(e);
+    int64_t value = evaluate_operand(e);
 
     while (token_precedence(peek(e)) >= lowest_precedence)
     {
         unsigned int kind = e->next++->kind;
         bool is_settled = kind == (value ? TOKEN_LOGICAL_OR : TOKEN_LOGICAL_AND);
-        uint32_t right;
+        int64_t right;
 
         e->unevaluated += is_settled;
         right = evaluate_binary(e, token_precedence(kind) + 1);
         e->unevaluated -= is_settled;
-        value = apply(e, kind, value, right);
+        value = wrap(e, apply(e, kind, value, right));
     }
     return value;
 }
 
-static uint32_t evaluate_branch(struct evaluator *e, bool is_taken)
+static int64_t evaluate_branch(struct evaluator *e, bool is_taken)
 {
-    uint32_t value;
+    int64_t value;
 
     descend(e);
     e->unevaluated += !is_taken;
@@ -145,9 +154,9 @@ static uint32_t evaluate_branch(struct evaluator *e, bool is_taken)
     return is_taken ? value : 0;
 }
 
-static uint32_t evaluate_expression(struct evaluator *e)
+static int64_t evaluate_expression(struct evaluator *e)
 {
-    uint32_t condition = evaluate_binary(e, 1), value;
+    int64_t condition = evaluate_binary(e, 1), value;
 
     if (peek(e) != '?')
         return condition;
@@ -161,7 +170,7 @@ bool evaluate_condition(
         struct preprocessor *pp, const struct token_list *tokens, const struct source_location *location)
 {
     struct evaluator e = {.pp = pp, .next = tokens->items, .end = tokens->items + tokens->count, .location = location};
-    uint32_t value = evaluate_expression(&e);
+    int64_t value = evaluate_expression(&e);
 
     if (e.next < e.end)
         shader_warning(pp->context, &e.next->location, "the rest of the condition is ignored");

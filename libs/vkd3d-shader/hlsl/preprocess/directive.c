@@ -64,15 +64,26 @@ static struct hlsl_name *read_macro_name(struct directive *d)
     return NULL;
 }
 
+static bool at_ellipsis(const struct preprocessor *pp, const struct hlsl_token *token)
+{
+    return pp->follows_c && token[0].kind == '.' && token[1].kind == '.' && token[2].kind == '.';
+}
+
 /* Returns the token after the closing parenthesis, or NULL. */
 static const struct hlsl_token *read_parameters(
-        struct preprocessor *pp, const struct hlsl_token *token, struct token_list *parameters)
+        struct preprocessor *pp, const struct hlsl_token *token, struct token_list *parameters, bool *is_variadic)
 {
     if (token[1].kind == ')')
         return token + 2;
     do
     {
-        if ((++token)->kind != TOKEN_NAME)
+        if (at_ellipsis(pp, ++token))
+        {
+            VECTOR_PUSH(
+                    pp->arena, parameters, {.kind = TOKEN_NAME, .name = hlsl_intern_word(pp->names, "__VA_ARGS__")});
+            break;
+        }
+        if (token->kind != TOKEN_NAME)
         {
             shader_error(pp->context, &token->location, "expected the name of a macro parameter");
             return NULL;
@@ -80,6 +91,8 @@ static const struct hlsl_token *read_parameters(
         VECTOR_PUSH(pp->arena, parameters, *token);
     } while ((++token)->kind == ',');
 
+    if ((*is_variadic = at_ellipsis(pp, token)))
+        token += 3;
     if (token->kind == ')')
         return token + 1;
     shader_error(pp->context, &token->location, "expected ',' or ')' after a macro parameter");
@@ -91,6 +104,7 @@ static void obey_define(struct directive *d)
     struct hlsl_name *name = read_macro_name(d);
     const struct hlsl_token *body = d->tokens.items + 1, *end = d->tokens.items + d->tokens.count;
     struct token_list parameters;
+    bool is_variadic = false;
 
     if (!name)
         return;
@@ -100,8 +114,8 @@ static void obey_define(struct directive *d)
         return;
     }
     parameters = take_list(d->pp);
-    if ((body = read_parameters(d->pp, body, &parameters)))
-        macro_define(d->pp, name, &parameters, body, end - body);
+    if ((body = read_parameters(d->pp, body, &parameters, &is_variadic)))
+        macro_define(d->pp, name, &parameters, body, end - body)->is_variadic = is_variadic;
     else
         name->is_in_syntax_error = true;
     give_back_list(d->pp, &parameters);
@@ -255,6 +269,12 @@ static void obey_error(struct directive *d)
     shader_error(d->pp->context, &d->location, "#error %s", spell_operands(d));
 }
 
+static void obey_warning_directive(struct directive *d)
+{
+    read_operands(d);
+    shader_warning(d->pp->context, &d->location, "#warning %s", spell_operands(d));
+}
+
 static void obey_pack_matrix(struct directive *d, const struct hlsl_token *token)
 {
     bool is_row_major = token->kind == '(' && token_is_word(token + 1, "row_major");
@@ -367,6 +387,7 @@ static const struct
         {"pragma", obey_pragma, false},
         {"line", obey_line, false},
         {"error", obey_error, false},
+        {"warning", obey_warning_directive, false},
 };
 
 /* The token is the '#'. It stays so unless the directive has one to give. */

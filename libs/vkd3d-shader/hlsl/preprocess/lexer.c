@@ -42,9 +42,9 @@ static bool starts_name(char c)
     return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_';
 }
 
-static bool starts_scoped_name(const char *c)
+static bool starts_scoped_name(const struct lexer *lexer, const char *c)
 {
-    return c[0] == ':' && c[1] == ':' && starts_name(c[2]);
+    return c[0] == ':' && c[1] == ':' && starts_name(c[2]) && !lexer->names->dialect.has_c_preprocessor;
 }
 
 static const char *skip_word(const char *c)
@@ -201,9 +201,9 @@ void lexer_next(struct lexer *lexer, struct hlsl_token *token)
     start_token(lexer, token);
     start = end = lexer->next;
 
-    if (starts_name(*start) || starts_scoped_name(start))
+    if (starts_name(*start) || starts_scoped_name(lexer, start))
     {
-        for (end = skip_word(start); starts_scoped_name(end);)
+        for (end = skip_word(start); starts_scoped_name(lexer, end);)
             end = skip_word(end + 2);
         token->kind = TOKEN_NAME;
         token->name = hlsl_intern(lexer->names, start, end - start);

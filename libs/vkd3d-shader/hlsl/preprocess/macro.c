@@ -1,9 +1,10 @@
-/* Defines and expands macros. The rules are C's, but for FXC's departures from them:
+/* Defines and expands macros. The rules are C's, from which FXC's dialect departs:
  *
  * - An argument is expanded even beside ##, and only a macro with parameters knows # and ##.
  * - Square brackets and braces hide commas in arguments, as parentheses do.
  * - The parenthesis that opens the arguments is on the line of the name.
- * - A call with the wrong number of arguments gives just the name. */
+ * - A call with the wrong number of arguments gives just the name.
+ * - No macro is variadic. */
 #include "hlsl/preprocess/state.h"
 
 /* The arguments of a call stand one after another, and each is expanded when it is first needed. */
@@ -57,25 +58,37 @@ void append_quoted(struct text *text, const char *contents)
     text_add(text, "\"");
 }
 
-void macro_define(struct preprocessor *pp, struct hlsl_name *name, const struct token_list *parameters,
+static bool has_paste(const struct hlsl_token *tokens, size_t count)
+{
+    for (size_t i = 0; i < count; ++i)
+    {
+        if (tokens[i].kind == TOKEN_PASTE)
+            return true;
+    }
+    return false;
+}
+
+struct macro *macro_define(struct preprocessor *pp, struct hlsl_name *name, const struct token_list *parameters,
         const struct hlsl_token *body, size_t body_length)
 {
     struct macro *macro = name->macro = ARENA_NEW(pp->arena, struct macro);
 
     macro->body.items = arena_copy(pp->arena, body, body_length * sizeof(*body));
     macro->body.count = body_length;
+    if (parameters || (pp->follows_c && has_paste(body, body_length)))
+        macro->parameters = ARENA_ARRAY(pp->arena, uint32_t, body_length);
     if (!parameters)
-        return;
+        return macro;
 
     macro->kind = MACRO_FUNCTION;
     macro->parameter_count = parameters->count;
-    macro->parameters = ARENA_ARRAY(pp->arena, uint32_t, body_length);
     for (uint32_t i = parameters->count; i > 0; --i)
         parameters->items[i - 1].name->macro_parameter = i;
     for (size_t i = 0; i < body_length; ++i)
         macro->parameters[i] = body[i].kind == TOKEN_NAME ? body[i].name->macro_parameter : 0;
     for (uint32_t i = 0; i < parameters->count; ++i)
         parameters->items[i].name->macro_parameter = 0;
+    return macro;
 }
 
 static void count_text(struct preprocessor *pp, size_t size, const struct source_location *location)
@@ -158,7 +171,7 @@ static bool accept_parenthesis(struct preprocessor *pp)
     }
 
     read_token(pp, &token);
-    if (token.kind == '(' && !(token.flags & TOKEN_STARTS_LINE))
+    if (token.kind == '(' && (pp->follows_c || !(token.flags & TOKEN_STARTS_LINE)))
         return true;
     pp->peeked = token;
     pp->has_peeked = true;
@@ -181,7 +194,9 @@ static bool read_arguments(
         }
         count_tokens(pp, &token, 1, &name->location);
 
-        if (!depth && (token.kind == ',' || token.kind == ')'))
+        if (!depth
+                && (token.kind == ')'
+                        || (token.kind == ',' && !(macro->is_variadic && count + 1 == macro->parameter_count))))
         {
             if (count < macro->parameter_count)
                 arguments->items[count] = (struct argument){.start = start, .count = arguments->written.count - start};
@@ -191,13 +206,15 @@ static bool read_arguments(
                 break;
             continue;
         }
-        if (token.kind == '(' || token.kind == '[' || token.kind == '{')
+        if (token.kind == '(' || (!pp->follows_c && (token.kind == '[' || token.kind == '{')))
             ++depth;
-        else if (depth && (token.kind == ')' || token.kind == ']' || token.kind == '}'))
+        else if (depth && (token.kind == ')' || (!pp->follows_c && (token.kind == ']' || token.kind == '}'))))
             --depth;
         VECTOR_PUSH(pp->arena, &arguments->written, token);
     }
 
+    if (macro->is_variadic && count + 1 == macro->parameter_count)
+        arguments->items[count++] = (struct argument){0};
     if (count == macro->parameter_count || (count == 1 && !start && !macro->parameter_count))
         return true;
     shader_warning(pp->context, &name->location, "macro '%s' takes %u arguments, but is given %u", name->name->text,
@@ -258,6 +275,30 @@ static struct token_list expanded_argument(struct preprocessor *pp, struct argum
     return (struct token_list){arguments->expanded.items + argument->expanded_start, argument->expanded_count, 0};
 }
 
+/* What stands for the parameter at a place in the macro's body. */
+static struct token_list argument_at(
+        struct preprocessor *pp, const struct macro *macro, struct arguments *arguments, uint32_t place)
+{
+    const struct hlsl_token *token = &macro->body.items[place];
+    uint32_t index = macro->parameters[place] - 1;
+    bool is_pasted =
+            (place && token[-1].kind == TOKEN_PASTE) || (place + 1 < macro->body.count && token[1].kind == TOKEN_PASTE);
+
+    if (pp->follows_c && is_pasted)
+        return (struct token_list){
+                arguments->written.items + arguments->items[index].start, arguments->items[index].count, 0};
+    return expanded_argument(pp, arguments, index);
+}
+
+/* In ", ## __VA_ARGS__", the comma goes if there are no such arguments. */
+static bool follows_optional_comma(const struct macro *macro, uint32_t place)
+{
+    const struct hlsl_token *token = &macro->body.items[place];
+
+    return macro->is_variadic && macro->parameters[place] == macro->parameter_count && place > 1
+            && token[-1].kind == TOKEN_PASTE && token[-2].kind == ',';
+}
+
 static struct token_list substitute(struct preprocessor *pp, const struct macro *macro, struct arguments *arguments,
         const struct source_location *location)
 {
@@ -278,7 +319,7 @@ static struct token_list substitute(struct preprocessor *pp, const struct macro 
             is_pasting = true;
             continue;
         }
-        if (token.kind == '#' && i + 1 < macro->body.count)
+        if (token.kind == '#' && i + 1 < macro->body.count && macro->kind == MACRO_FUNCTION)
         {
             const struct argument *argument =
                     macro->parameters[++i] ? &arguments->items[macro->parameters[i] - 1] : NULL;
@@ -288,7 +329,8 @@ static struct token_list substitute(struct preprocessor *pp, const struct macro 
         }
         else if (macro->parameters[i])
         {
-            piece = expanded_argument(pp, arguments, macro->parameters[i] - 1);
+            piece = argument_at(pp, macro, arguments, i);
+            output.count -= !piece.count && output.count && follows_optional_comma(macro, i);
             count_tokens(pp, piece.items, piece.count, location);
         }
 
@@ -302,7 +344,7 @@ static struct token_list substitute(struct preprocessor *pp, const struct macro 
                 continue;
             }
             /* FXC pastes inside an argument too. */
-            if (piece.items[j].kind == TOKEN_PASTE && j + 1 < piece.count && output.count > run_start)
+            if (piece.items[j].kind == TOKEN_PASTE && !pp->follows_c && j + 1 < piece.count && output.count > run_start)
             {
                 paste(pp, &output, &piece.items[++j]);
                 continue;
@@ -331,7 +373,7 @@ static bool expand_call(struct preprocessor *pp, const struct hlsl_token *name, 
     struct arguments arguments = {.items = few};
     bool is_complete;
 
-    if (!accept_parenthesis(pp))
+    if (macro->kind == MACRO_FUNCTION && !accept_parenthesis(pp))
         return false;
 
     arguments.written = take_list(pp);
@@ -341,7 +383,7 @@ static bool expand_call(struct preprocessor *pp, const struct hlsl_token *name, 
         count_text(pp, macro->parameter_count * sizeof(*few), &name->location);
         arguments.items = ARENA_ARRAY(pp->arena, struct argument, macro->parameter_count);
     }
-    if ((is_complete = read_arguments(pp, name, macro, &arguments)))
+    if ((is_complete = macro->kind == MACRO_OBJECT || read_arguments(pp, name, macro, &arguments)))
     {
         struct token_list tokens = substitute(pp, macro, &arguments, &name->location);
 
@@ -380,11 +422,16 @@ static bool expand_name(struct preprocessor *pp, struct hlsl_token *token)
     switch (macro->kind)
     {
         case MACRO_OBJECT:
+            if (macro->parameters)
+                return expand_call(pp, token, macro);
             count_tokens(pp, macro->body.items, macro->body.count, &token->location);
             begin_expansion(pp, macro, &macro->body, &token->location);
             return true;
         case MACRO_FUNCTION:
             return expand_call(pp, token, macro);
+        case MACRO_COUNTER:
+            become_number(pp, token, pp->counter++);
+            return false;
         case MACRO_LINE:
             become_number(pp, token, token->location.line);
             return false;

@@ -34,6 +34,47 @@ static void define_for_caller(struct preprocessor *pp, const struct vkd3d_shader
     give_back_list(pp, &body);
 }
 
+static void define_number(struct preprocessor *pp, const char *name, unsigned int value)
+{
+    define_for_caller(pp, &(struct vkd3d_shader_macro){name, arena_printf(pp->arena, "%u", value)});
+}
+
+/* The macros by which a source knows DXC's dialect and the target. */
+static void define_target(struct preprocessor *pp)
+{
+    static const struct
+    {
+        const char *name;
+        unsigned int number;
+    } stages[] = {
+            [HLSL_STAGE_PIXEL] = {"__SHADER_STAGE_PIXEL", 0},
+            [HLSL_STAGE_VERTEX] = {"__SHADER_STAGE_VERTEX", 1},
+            [HLSL_STAGE_GEOMETRY] = {"__SHADER_STAGE_GEOMETRY", 2},
+            [HLSL_STAGE_HULL] = {"__SHADER_STAGE_HULL", 3},
+            [HLSL_STAGE_DOMAIN] = {"__SHADER_STAGE_DOMAIN", 4},
+            [HLSL_STAGE_COMPUTE] = {"__SHADER_STAGE_COMPUTE", 5},
+            [HLSL_STAGE_MESH] = {"__SHADER_STAGE_MESH", 13},
+            [HLSL_STAGE_AMPLIFICATION] = {"__SHADER_STAGE_AMPLIFICATION", 14},
+            {"__SHADER_STAGE_LIBRARY", 6},
+    };
+    const struct hlsl_profile *profile = pp->names->profile;
+
+    define_builtin(pp, "__COUNTER__", MACRO_COUNTER);
+    define_number(pp, "__hlsl_dx_compiler", 1);
+    define_number(pp, "__DXC_VERSION_MAJOR", 1);
+    define_number(pp, "__DXC_VERSION_MINOR", 7);
+    define_number(pp, "__DXC_VERSION_RELEASE", 2308);
+    define_number(pp, "__DXC_VERSION_COMMITS", 0);
+    define_number(pp, "__HLSL_VERSION", pp->names->dialect.version);
+    if (pp->names->dialect.has_16_bit_types)
+        define_number(pp, "__HLSL_ENABLE_16_BIT", 1);
+    define_number(pp, "__SHADER_TARGET_MAJOR", profile->model / 10);
+    define_number(pp, "__SHADER_TARGET_MINOR", profile->model % 10);
+    define_number(pp, "__SHADER_TARGET_STAGE", stages[profile->stage].number);
+    for (size_t i = 0; i < ARRAY_SIZE(stages); ++i)
+        define_number(pp, stages[i].name, stages[i].number);
+}
+
 /* The state is in the arena, since open includes are closed from it after a failure. */
 static struct preprocessor *start(
         struct shader_context *context, struct name_table *names, const struct vkd3d_shader_compile_info *info)
@@ -47,6 +88,8 @@ static struct preprocessor *start(
 
     define_builtin(pp, "__LINE__", MACRO_LINE);
     define_builtin(pp, "__FILE__", MACRO_FILE);
+    if ((pp->follows_c = names->dialect.has_c_preprocessor))
+        define_target(pp);
     for (unsigned int i = 0; pp->info && i < pp->info->macro_count; ++i)
         define_for_caller(pp, &pp->info->macros[i]);
     source_open_main(pp, &info->source);

@@ -28,12 +28,14 @@ enum macro_kind
     MACRO_FUNCTION,
     MACRO_LINE,
     MACRO_FILE,
+    MACRO_COUNTER,
 };
 
 struct macro
 {
     enum macro_kind kind;
     bool is_expanding;
+    bool is_variadic; /* The last parameter takes all the arguments that are left. */
     uint32_t parameter_count;
     struct token_list body;
     uint32_t *parameters; /* For each token of the body, one more than the parameter that it names, or 0. */
@@ -55,7 +57,8 @@ struct preprocessor
     struct arena *arena;
     struct name_table *names;
     const struct vkd3d_shader_preprocess_info *info;
-    bool keeps_pragmas;
+    bool keeps_pragmas, follows_c;
+    uint32_t counter;
     struct hlsl_pragmas pragmas;
 
     VECTOR(struct source_file) files;
@@ -88,7 +91,7 @@ bool evaluate_condition(
         struct preprocessor *pp, const struct token_list *tokens, const struct source_location *location);
 
 /* macro.c */
-void macro_define(struct preprocessor *pp, struct hlsl_name *name, const struct token_list *parameters,
+struct macro *macro_define(struct preprocessor *pp, struct hlsl_name *name, const struct token_list *parameters,
         const struct hlsl_token *body, size_t body_length);
 void read_expanded_token(struct preprocessor *pp, struct hlsl_token *token);
 void expand_tokens(struct preprocessor *pp, const struct hlsl_token *tokens, size_t count, struct token_list *output);
