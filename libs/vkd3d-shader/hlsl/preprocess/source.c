@@ -2,7 +2,6 @@
 #include "hlsl/preprocess/state.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <stdio.h>
 #include <sys/stat.h>
 
@@ -13,23 +12,14 @@ static bool starts_with(const struct vkd3d_shader_code *code, const char *mark)
 
 static void decode_utf16(struct preprocessor *pp, struct source_file *file, const struct vkd3d_shader_code *code)
 {
-    size_t input_left = code->size & ~(size_t)1, capacity = input_left / 2 * 3, output_left = capacity;
-    char *text = arena_allocate(pp->arena, capacity + 1), *input = (char *)code->code, *output = text;
-    iconv_t converter = iconv_open("UTF-8", "UTF-16");
-    bool is_converted = false;
+    size_t size = code->size & ~(size_t)1;
+    char *text = arena_allocate(pp->arena, size / 2 * 3 + 1);
 
-    if (converter != (iconv_t)-1)
-    {
-        is_converted = iconv(converter, &input, &input_left, &output, &output_left) != (size_t)-1;
-        iconv_close(converter);
-    }
-    if (!is_converted)
+    if (!utf8_from_marked_utf16(code->code, size, text, &file->size))
         shader_fail_at(pp->context, VKD3D_ERROR_INVALID_SHADER, &(struct source_location){.file = file->path},
-                "the file is marked as UTF-16, but cannot be converted at byte %zu",
-                (size_t)(input - (const char *)code->code));
-    *output = 0;
+                "the file is marked as UTF-16, but cannot be converted at byte %zu", file->size);
+    text[file->size] = 0;
     file->text = text;
-    file->size = capacity - output_left;
 }
 
 static void count_source(struct preprocessor *pp, size_t size, const struct source_location *location)
@@ -122,11 +112,11 @@ static bool read_file(struct preprocessor *pp, const char *path, struct vkd3d_sh
 /* Without a callback, a file is sought beside the one that includes it, and then from the working directory. */
 static bool open_without_callback(struct preprocessor *pp, struct source_file *file, const char *parent_path)
 {
-    const char *slash = strrchr(parent_path, '/');
+    size_t folder_length = path_folder_length(parent_path);
 
-    if (slash && *file->path != '/')
+    if (folder_length && !path_is_absolute(file->path))
     {
-        const char *path = arena_printf(pp->arena, "%.*s/%s", (int)(slash - parent_path), parent_path, file->path);
+        const char *path = arena_printf(pp->arena, "%.*s%s", (int)folder_length, parent_path, file->path);
 
         if (read_file(pp, path, &file->included))
         {
