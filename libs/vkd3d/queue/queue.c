@@ -5,6 +5,7 @@
 #include "com/invalid.h"
 #include "command/command.h"
 #include "device/platform.h"
+#include "present/present.h"
 #include "queue/initialiser.h"
 #include "queue/scheduler.h"
 #include "resource/resource.h"
@@ -519,6 +520,7 @@ static const struct object_class queue_class = {
         .iids = PAGEABLE_IIDS(&IID_ID3D12CommandQueue),
         .destroy = queue_destroy,
         .set_name = queue_set_name,
+        .query_other = present_query_queue,
         .frees_private_data_early = true,
 };
 

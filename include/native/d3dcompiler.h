@@ -1,0 +1,36 @@
+/* The functions of libd3dcompiler.so. */
+
+#ifndef __D3DCOMPILER_H__
+
+#include "d3d12.h"
+
+#include <directx/d3d12shader.h>
+
+#define VKD3D_NO_WIN32_TYPES
+#include <vkd3d_d3dcompiler.h>
+#undef VKD3D_NO_WIN32_TYPES
+
+#define __D3DCOMPILER_H__
+
+#define D3D_COMPILER_VERSION 47
+#define D3DCOMPILER_DLL_A "d3dcompiler_47.dll"
+#define D3DCOMPILER_DLL_W L"d3dcompiler_47.dll"
+
+EXTERN_C HRESULT WINAPI D3DCompileFromFile(const WCHAR *path, const D3D_SHADER_MACRO *macros, ID3DInclude *include,
+        const char *entry_point, const char *profile, UINT flags, UINT effect_flags, ID3DBlob **shader,
+        ID3DBlob **messages);
+EXTERN_C HRESULT WINAPI D3DReadFileToBlob(const WCHAR *path, ID3DBlob **blob);
+EXTERN_C HRESULT WINAPI D3DWriteBlobToFile(ID3DBlob *blob, const WCHAR *path, BOOL overwrite);
+
+typedef HRESULT(WINAPI *pD3DCompile)(const void *data, SIZE_T data_size, const char *filename,
+        const D3D_SHADER_MACRO *macros, ID3DInclude *include, const char *entry_point, const char *profile, UINT flags,
+        UINT effect_flags, ID3DBlob **shader, ID3DBlob **messages);
+typedef HRESULT(WINAPI *pD3DPreprocess)(const void *data, SIZE_T data_size, const char *filename,
+        const D3D_SHADER_MACRO *macros, ID3DInclude *include, ID3DBlob **text, ID3DBlob **messages);
+
+/* Later versions of dxguids.h have this. */
+#if D3D12_SDK_VERSION <= 606
+__CRT_UUID_DECL(ID3D12ShaderReflection, 0x5a58797d, 0xa72c, 0x478d, 0x8b, 0xa2, 0xef, 0xc6, 0xb0, 0xef, 0xe8, 0x8e)
+#endif
+
+#endif

@@ -1,0 +1,5 @@
+/* ComPtr. */
+
+#include "windows.h"
+
+#include <wsl/wrladapter.h>
