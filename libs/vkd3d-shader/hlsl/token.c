@@ -83,19 +83,21 @@ static const struct
 } newer_words[] = {
         {"_Static_assert", KEYWORD_STATIC_ASSERT, 0, 2016},
         {"sizeof", KEYWORD_SIZEOF, 0, 2016},
+        {"static_cast", KEYWORD_STATIC_CAST, 0, 2016},
         {"using", KEYWORD_USING, 0, 2016},
         {"enum", KEYWORD_ENUM, 0, 2017},
         {"operator", KEYWORD_OPERATOR, 0, 2021},
         {"template", KEYWORD_TEMPLATE, 0, 2021},
         {"typename", KEYWORD_TYPENAME, 0, 2021},
 
+        {"center", TOKEN_NAME, HLSL_MODIFIER_LINEAR, 2016},
         {"indices", TOKEN_NAME, HLSL_MODIFIER_INDICES, 2016},
         {"payload", TOKEN_NAME, HLSL_MODIFIER_PAYLOAD, 2016},
         {"primitives", TOKEN_NAME, HLSL_MODIFIER_PRIMITIVES, 2016},
         {"vertices", TOKEN_NAME, HLSL_MODIFIER_VERTICES, 2016},
 };
 
-/* The checker defines the heaps; the rest are of features that are not built. */
+/* The checker knows the heaps, in the models that have them. */
 static const struct
 {
     const char *text, *explanation;
@@ -105,12 +107,14 @@ static const struct
         {"RWTexture2DMS", "needs shader model 6.7"},
         {"RWTexture2DMSArray", "needs shader model 6.7"},
         {"Barrier", "needs shader model 6.8"},
-        {"FeedbackTexture2D", "is for sampler feedback, which is not supported"},
-        {"FeedbackTexture2DArray", "is for sampler feedback, which is not supported"},
-        {"RayDesc", "is for ray tracing, which is not supported"},
-        {"RayQuery", "is for ray tracing, which is not supported"},
-        {"RaytracingAccelerationStructure", "is for ray tracing, which is not supported"},
 };
+
+/* How DXC's names for ray tracing and sampler feedback begin. */
+static const char *const unsupported_prefixes[] = {"AcceptHitAndEndSearch", "BuiltInTriangleIntersectionAttributes",
+        "CANDIDATE_", "COMMITTED_", "CallShader", "DispatchRays", "FeedbackTexture2D", "GeometryIndex", "HIT_KIND_",
+        "HitKind", "IgnoreHit", "InstanceID", "InstanceIndex", "ObjectRay", "ObjectToWorld", "PrimitiveIndex",
+        "RAY_FLAG", "RayDesc", "RayFlags", "RayQuery", "RayTCurrent", "RayTMin", "ReportHit", "SAMPLER_FEEDBACK_",
+        "TraceRay", "WorldRay", "WorldToObject"};
 
 enum spelling_need
 {
@@ -282,7 +286,7 @@ static void define_object(struct name_table *names, const char *text, enum hlsl_
     const struct hlsl_object_info *info = &hlsl_objects[object];
 
     define_type(names, text, hlsl_object_type(object),
-            info->family != HLSL_FAMILY_SAMPLER && info->family != HLSL_FAMILY_EFFECT
+            info->family != HLSL_FAMILY_SAMPLER && info->family < HLSL_FAMILY_EFFECT
                     && info->dimension != HLSL_DIMENSION_RAW);
 }
 
@@ -313,14 +317,26 @@ void hlsl_names_init(
 
     for (unsigned int object = 0; object < HLSL_OBJECT_COUNT; ++object)
     {
-        if (hlsl_objects[object].family != HLSL_FAMILY_HEAP)
+        if (hlsl_objects[object].family <= (dialect.has_model_6_library ? HLSL_FAMILY_RAYS : HLSL_FAMILY_EFFECT))
             define_object(names, hlsl_objects[object].name, object);
     }
     for (size_t i = 0; i < ARRAY_SIZE(object_aliases); ++i)
         define_object(names, object_aliases[i].text, object_aliases[i].object);
+    if (dialect.has_model_6_library)
+        hlsl_intern_word(names, "RayQuery")->is_source_template = true;
     define_type(names, "void", &hlsl_void_type, false);
     define_type(names, "vector", hlsl_vector_type(HLSL_FLOAT, 4), true);
     define_type(names, "matrix", hlsl_matrix_type(HLSL_FLOAT, 4, 4), true);
+}
+
+bool hlsl_is_unsupported_word(const struct hlsl_name *name)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(unsupported_prefixes); ++i)
+    {
+        if (!strncmp(name->text, unsupported_prefixes[i], strlen(unsupported_prefixes[i])))
+            return true;
+    }
+    return false;
 }
 
 const char *hlsl_explain_missing_word(const struct name_table *names, const struct hlsl_name *name)

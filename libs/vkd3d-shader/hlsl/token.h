@@ -79,6 +79,7 @@ enum token_kind
     KEYWORD_OPERATOR,
     KEYWORD_SIZEOF,
     KEYWORD_STATIC_ASSERT,
+    KEYWORD_STATIC_CAST,
     KEYWORD_TEMPLATE,
     KEYWORD_TYPENAME,
     KEYWORD_USING,
@@ -168,6 +169,8 @@ struct hlsl_name *hlsl_intern_word(struct name_table *names, const char *text);
 /* Why a word that means something in another dialect means nothing in this one: "needs shader model 6.0". NULL for any
  * other name. */
 const char *hlsl_explain_missing_word(const struct name_table *names, const struct hlsl_name *name);
+/* Whether a name is one that DXC defines for ray tracing or for sampler feedback. */
+bool hlsl_is_unsupported_word(const struct hlsl_name *name);
 const char *hlsl_modifier_name(enum hlsl_modifier modifier);
 
 static inline const char *token_text(const struct hlsl_token *token)

@@ -345,6 +345,7 @@ struct hlsl_function
     uint32_t parameter_count;
 
     bool is_defined;
+    const char *fault; /* Why it is not defined, if its source uses something that is not supported. */
     bool is_interface_method; /* Never defined: to call it would need dynamic linkage. */
     const struct hlsl_stmt *body;
     const struct hlsl_attribute *attributes[HLSL_ATTRIBUTE_COUNT]; /* NULL where absent. */

@@ -56,6 +56,7 @@ enum hlsl_family
     HLSL_FAMILY_PATCH,
     HLSL_FAMILY_STREAM,
     HLSL_FAMILY_EFFECT, /* Strings, states and shaders. Only effects use them; they take no register. */
+    HLSL_FAMILY_RAYS, /* Can be declared, since shared headers do; takes no register, as nothing can use it. */
     HLSL_FAMILY_HEAP, /* A descriptor of a heap, until it is given a type. Lowering never sees one. */
 };
 

@@ -18,20 +18,25 @@ static void run(struct shader_context *context, void *argument)
     hlsl_check(context, &names, hlsl_parser_create(context, &names, tokens), "main", &result->unit);
 }
 
-struct front_end_result *front_end_check(const char *source)
+struct front_end_result *front_end_check_for(const char *source, const struct front_end_target *target)
 {
     struct front_end_result *result = calloc(1, sizeof(*result));
 
     REQUIRE(result);
     result->source = source;
-    result->unit.profile = hlsl_find_profile("ps_5_0");
-    result->unit.dialect = hlsl_find_dialect(result->unit.profile, HLSL_VERSION_DEFAULT, false);
+    result->unit.profile = hlsl_find_profile(target->profile);
+    result->unit.dialect = hlsl_find_dialect(result->unit.profile, target->version, target->has_16_bit_types);
     result->unit.options = (struct hlsl_options){.const_uniforms = true, .warn_of_truncation = true};
     shader_context_init(&result->context, "s", VKD3D_SHADER_LOG_INFO);
     result->result = shader_context_run(&result->context, &result->messages, run, result);
     if (!result->messages)
         result->messages = strdup("");
     return result;
+}
+
+struct front_end_result *front_end_check(const char *source)
+{
+    return front_end_check_for(source, &(struct front_end_target){.profile = "ps_5_0"});
 }
 
 void front_end_free(struct front_end_result *result)

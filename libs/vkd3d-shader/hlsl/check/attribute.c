@@ -42,7 +42,8 @@ static void check_unique(struct checker *c, const struct syntax_attribute *list)
 {
     struct hash_map seen = {.arena = c->arena};
 
-    for (const struct syntax_attribute *attribute = list->next ? list : NULL; attribute; attribute = attribute->next)
+    for (const struct syntax_attribute *attribute = list->next && !c->dialect->has_cpp_declarations ? list : NULL;
+            attribute; attribute = attribute->next)
     {
         if (hash_map_insert(&seen, attribute->name->text, attribute->name->length)->number++)
             check_error(c, &attribute->location, "attribute '%s' is stated twice", attribute->name->text);

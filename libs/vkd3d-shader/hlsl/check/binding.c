@@ -63,12 +63,12 @@ static bool read_reservation(
     const char *slot = syntax->slot->text, *space = syntax->space ? syntax->space->text : NULL;
     int64_t offset = 0;
 
-    /* register(space1) */
-    if (!space && !strncasecmp(slot, "space", 5) && c->dialect->has_cpp_declarations)
+    /* register(space1) and register(ps, space1) */
+    if (c->dialect->has_cpp_declarations && (space ? is_profile_name(slot) : !strncasecmp(slot, "space", 5)))
     {
         *result = (struct hlsl_reservation){.has_space = true, .location = syntax->location};
-        if (slot[5] && read_index(slot + 5, &result->space))
-            return true;
+        if (read_index((space ? space : slot) + 5, &result->space))
+            return !space || suits_profile(c, syntax->slot);
     }
     *result =
             (struct hlsl_reservation){.letter = (char)(*slot | 0x20), .has_space = space, .location = syntax->location};

@@ -113,6 +113,7 @@ static struct item_list split_vectors(struct checker *c, struct item_list list)
     return split;
 }
 
+/* Unlike C, DXC gives an item to a bit field that has no name too. */
 struct item_list pack_bit_fields(struct checker *c, const struct hlsl_type *type, struct item_list list)
 {
     struct item_list packed = {0};
@@ -132,13 +133,13 @@ struct item_list pack_bit_fields(struct checker *c, const struct hlsl_type *type
             ++i;
         for (; field && !is_error(word); field = field->next)
         {
-            if (!field->has_name)
-                continue;
             if (i == list.count || list.items[i]->type->component_count != 1)
                 word = check_error(
                         c, &word->location, "expected a scalar for each bit field of '%s'", name_of_type(c, type));
-            else
+            else if (field->width)
                 word = insert_bit_field(c, word, field, list.items[i++]);
+            else
+                ++i;
         }
         VECTOR_PUSH(c->arena, &packed, word);
         if (is_error(word))

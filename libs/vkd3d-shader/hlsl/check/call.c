@@ -22,6 +22,13 @@ static uint64_t base_cost(const struct checker *c, enum hlsl_base from, bool is_
 {
     if (from == to)
         return 0;
+    /* DXC would rather not go to 64 bits. */
+    if (c->dialect->has_c_arithmetic && hlsl_base_bits(to) == 64 && hlsl_base_bits(from) < 64)
+        return COST(COST_PROMOTION)
+                + base_cost(c, from, is_literal,
+                        to == HLSL_DOUBLE          ? HLSL_FLOAT
+                                : to == HLSL_INT64 ? HLSL_INT
+                                                   : HLSL_UINT);
     if (from == HLSL_BOOL || to == HLSL_BOOL || hlsl_base_is_float(from) != hlsl_base_is_float(to))
     {
         /* An integer literal would rather be a float than a half, a double or a bool. */
@@ -258,6 +265,8 @@ static const struct hlsl_expr *make_call(
     const struct hlsl_expr **operands = expr->operands;
     uint32_t first = function->has_this;
 
+    if (function->has_unsupported_heading)
+        return excuse_function(c, tree->name, call->location);
     if (first && is_error(operands[0] = find_object(c, function, object, call)))
         return &check_error_expr;
     for (uint32_t i = first; i < tree->parameter_count; ++i)
@@ -287,6 +296,31 @@ static const struct hlsl_expr *make_call(
     return open_block_object(c, expr);
 }
 
+/* To DXC the intrinsics are global overloads like any other, one of which fits arguments of one type exactly. */
+static bool prefers_intrinsic(struct checker *c, const struct choice *choice, const struct call *call)
+{
+    struct probe probe = {0}, *outer = c->probe;
+    const struct hlsl_type *type = NULL;
+
+    if (choice->cost >= COST(COST_TRUNCATION))
+        return intrinsic_takes(call);
+    if (!c->dialect->has_model_6_library || !choice->cost
+            || (choice->function->instance ? choice->function->instance->template->scope : choice->function->scope))
+        return false;
+    for (uint32_t i = 0; i < call->count; ++i)
+    {
+        if (call->arguments[i]->is_literal)
+            continue;
+        if (type && !hlsl_types_equal(type, call->arguments[i]->type))
+            return false;
+        type = call->arguments[i]->type;
+    }
+    c->probe = &probe;
+    check_intrinsic(c, call);
+    c->probe = outer;
+    return !probe.error;
+}
+
 static const struct hlsl_expr *call_overload(
         struct checker *c, const struct overload_set *set, const struct hlsl_expr *object, const struct call *call)
 {
@@ -294,7 +328,7 @@ static const struct hlsl_expr *call_overload(
     struct choice choice = choose_overload(c, set, call, may_be_intrinsic ? c->body.function : NULL);
 
     /* The source's function hides an intrinsic from the calls that it can take whole. */
-    if (may_be_intrinsic && (!choice.function || (choice.cost >= COST(COST_TRUNCATION) && intrinsic_takes(call))))
+    if (may_be_intrinsic && (!choice.function || prefers_intrinsic(c, &choice, call)))
         return check_intrinsic(c, call);
     if (!choice.function || choice.is_ambiguous)
         return report_no_choice(c, set, call, &choice);
@@ -317,6 +351,9 @@ static const struct hlsl_expr *call_symbol(
 static const struct hlsl_expr *call_constructor(
         struct checker *c, const struct hlsl_type *type, const struct call *call)
 {
+    if (!hlsl_is_numeric(type) && call->count == 1 && c->dialect->has_cpp_declarations
+            && can_cast(call->arguments[0]->type, type))
+        return open_block_object(c, make_cast(c, call->arguments[0], type));
     if (!hlsl_is_numeric(type) && type->class != HLSL_CLASS_ERROR)
         return check_error(c, call->location, "only scalars, vectors and matrices have constructors, not '%s'",
                 name_of_type(c, type));

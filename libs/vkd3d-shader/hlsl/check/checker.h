@@ -27,8 +27,10 @@ struct symbol
     struct template *templates;
     const struct symbol *used; /* More functions of the name, which "using" brings from another scope. */
     const struct hlsl_type *type; /* Also the structure that declares a field. */
-    bool is_const, is_typedef; /* Of a type. */
+    bool is_const, is_typedef, is_unsupported; /* Of a type. */
     struct scope *scope; /* Of a namespace. */
+
+    struct symbol *beside; /* In C++, a structure can share its name with a variable or a function. */
 
     /* Locals. */
     struct symbol *shadowed;
@@ -60,7 +62,6 @@ struct hlsl_bit_field
 {
     const struct hlsl_type *type;
     unsigned int offset, width;
-    bool has_name;
     const struct hlsl_bit_field *next; /* In the same word. */
     const struct hlsl_expr *word; /* Only in an expression. */
 };
@@ -92,10 +93,10 @@ struct function
     struct scope *scope; /* Where its body looks names up. */
     struct hlsl_record *record; /* Of which it is a member. */
     const struct instance *instance; /* Of a template. Its body is checked only if it is called. */
-    bool has_this, is_called;
+    bool has_this, is_called, has_unsupported_heading;
     uint32_t required_count; /* The parameters before the first with a default value. */
 
-    /* A function that takes interfaces is checked again for each set of classes that it is given. */
+    /* A function that takes interfaces or unsized arrays is checked again for each set of types that it is given. */
     struct function *instances;
     const struct function *generic;
 
@@ -132,6 +133,7 @@ struct checker
     struct body
     {
         struct function *function;
+        struct function *excused; /* See excuse_function(). Unlike the other, it is set for a heading too. */
         bool in_loop, in_switch; /* Which is innermost, unless the dialect has C's switch. */
         bool has_return;
     } body;
@@ -199,6 +201,9 @@ void check_warning(struct checker *c, enum hlsl_warning warning, const struct so
         const char *format, ...) PRINTF_LIKE(4, 5);
 const struct hlsl_expr *check_undeclared(
         struct checker *c, const struct hlsl_name *name, const char *what, const struct source_location *location);
+/* Headers that shaders share often hold functions for ray tracing. One that uses what is not supported is left without
+ * a body, and is an error only if it is called. Outside a function this is an error. Gives &check_error_expr. */
+const struct hlsl_expr *excuse_function(struct checker *c, const char *name, const struct source_location *location);
 /* Where an intrinsic or a method can be used in this dialect, if its arguments need at least the given model. */
 const struct hlsl_availability *adapt_availability(
         struct checker *c, const struct hlsl_availability *stated, unsigned int model);

@@ -83,8 +83,9 @@ static bool fits_descriptor(const struct hlsl_type *from, const struct hlsl_type
 {
     if (!is_object_of(from, HLSL_FAMILY_HEAP) || to->class != HLSL_CLASS_OBJECT)
         return false;
-    return from->object == HLSL_OBJECT_HEAP_SAMPLER ? is_object_of(to, HLSL_FAMILY_SAMPLER)
-                                                    : hlsl_object_info(to)->family <= HLSL_FAMILY_CBV;
+    return from->object == HLSL_OBJECT_HEAP_SAMPLER
+            ? is_object_of(to, HLSL_FAMILY_SAMPLER)
+            : hlsl_object_info(to)->family <= HLSL_FAMILY_CBV || is_object_of(to, HLSL_FAMILY_RAYS);
 }
 
 bool can_convert(const struct hlsl_type *from, const struct hlsl_type *to)
@@ -102,6 +103,8 @@ bool converts_implicitly(const struct checker *c, const struct hlsl_type *from, 
 {
     if (from->class == HLSL_CLASS_ERROR || to->class == HLSL_CLASS_ERROR)
         return true;
+    if (is_unsized(to))
+        return from->class == HLSL_CLASS_ARRAY && hlsl_types_equal(from->element, to->element);
     if (is_enumeration(to) || (is_enumeration(from) && from->record->is_scoped))
         return from->record == to->record;
     if (c->dialect->casts_strictly && is_aggregate(from)
@@ -147,6 +150,8 @@ const struct hlsl_expr *make_cast(struct checker *c, const struct hlsl_expr *exp
 
     if (is_error(expr) || type->class == HLSL_CLASS_ERROR)
         return &check_error_expr;
+    if (fits_descriptor(expr->type, type) && is_object_of(type, HLSL_FAMILY_RAYS))
+        return excuse_function(c, name_of_type(c, type), &expr->location);
     if (fits_descriptor(expr->type, type) && (expr->kind == HLSL_EXPR_HEAP || expr->kind == HLSL_EXPR_CONDITIONAL))
         give_descriptor_type(expr, type);
     if (!expr->is_literal && are_same_types(expr->type, type))

@@ -4,12 +4,16 @@
 
 #include <limits.h>
 
+/* Aliases can name each other without end, or each the last twice. */
+#define MAX_ALIAS_STEPS 256
+
 struct deduction
 {
     struct checker *c;
     const struct template *template;
     struct template_argument *arguments;
     bool has_conflict;
+    unsigned int steps;
 };
 
 static void deduce_type(struct deduction *d, const struct syntax_type *pattern, const struct syntax_expr *sizes,
@@ -67,12 +71,15 @@ static void deduce_size(struct deduction *d, const struct syntax_expr *pattern, 
                 (struct template_argument){.type = value->type, .value = value});
 }
 
-static void deduce_arguments(struct deduction *d, const struct syntax_expr *pattern, const struct instance *instance)
+static void deduce_arguments(struct deduction *d, const struct syntax_expr *pattern, const struct template *template,
+        const struct template_argument *arguments)
 {
-    for (uint32_t i = 0; pattern && i < instance->template->header->parameter_count; pattern = pattern->next, ++i)
+    for (uint32_t i = 0; pattern && i < template->header->parameter_count; pattern = pattern->next, ++i)
     {
-        const struct template_argument *argument = &instance->arguments[i];
+        const struct template_argument *argument = &arguments[i];
 
+        if (!argument->type)
+            continue;
         if (pattern->kind == SYNTAX_TYPE && !argument->value)
             deduce_type(d, pattern->type, pattern->type->array_sizes, argument->type, false);
         else if (argument->value)
@@ -102,18 +109,40 @@ static void deduce_builtin(struct deduction *d, const struct syntax_type *patter
     }
 }
 
+/* The alias's own parameters are deduced first, from what it stands for. */
+static void deduce_alias(struct deduction *d, const struct syntax_type *pattern, const struct template *alias,
+        const struct hlsl_type *type)
+{
+    struct deduction inner = {.c = d->c, .template = alias, .steps = d->steps + 1};
+    struct scope *scope = d->c->scope;
+
+    if (inner.steps > MAX_ALIAS_STEPS)
+        return;
+    inner.arguments = check_template_arguments(d->c, NULL, alias->header->parameter_count);
+    d->c->scope = alias->scope;
+    deduce_type(&inner, alias->decl->type, alias->decl->declarators->array_sizes, type, false);
+    d->c->scope = scope;
+    d->steps = inner.steps;
+    deduce_arguments(d, pattern->arguments, alias, inner.arguments);
+}
+
 /* A structure counts as an instance of the template of any of its bases. */
 static void deduce_instance(struct deduction *d, const struct syntax_type *pattern, const struct hlsl_type *type)
 {
     const struct symbol *symbol = scope_look_up(d->c, pattern->name, SYMBOL_TEMPLATE);
 
+    if (symbol && symbol->templates->decl->kind == SYNTAX_TYPEDEF)
+    {
+        deduce_alias(d, pattern, symbol->templates, type);
+        return;
+    }
     for (; symbol && type && type->class == HLSL_CLASS_STRUCT; type = type->parent)
     {
         const struct scope *outer = type->record->scope.outer;
 
         if (outer && outer->instance && outer->instance->template == symbol->templates)
         {
-            deduce_arguments(d, pattern->arguments, outer->instance);
+            deduce_arguments(d, pattern->arguments, symbol->templates, outer->instance->arguments);
             return;
         }
     }
@@ -141,7 +170,7 @@ static void deduce_type(struct deduction *d, const struct syntax_type *pattern, 
 bool deduce_from_call(struct checker *c, const struct template *template, const struct call *call,
         struct template_argument *arguments)
 {
-    struct deduction d = {c, template, arguments, false};
+    struct deduction d = {.c = c, .template = template, .arguments = arguments};
     const struct syntax_decl *parameter = template->decl->members;
 
     for (uint32_t i = 0; parameter && i < call->count; parameter = parameter->next, ++i)
@@ -158,9 +187,9 @@ bool deduce_from_call(struct checker *c, const struct template *template, const 
 bool deduce_from_arguments(struct checker *c, const struct template *template, const struct syntax_expr *patterns,
         const struct instance *instance, struct template_argument *arguments)
 {
-    struct deduction d = {c, template, arguments, false};
+    struct deduction d = {.c = c, .template = template, .arguments = arguments};
 
-    deduce_arguments(&d, patterns, instance);
+    deduce_arguments(&d, patterns, instance->template, instance->arguments);
     return !d.has_conflict;
 }
 

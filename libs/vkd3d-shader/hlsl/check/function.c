@@ -39,7 +39,7 @@ static struct hlsl_variable *check_parameter(struct checker *c, const struct syn
     check_packoffset(c, declarator, NULL);
     if (declarator->initialiser && (modifiers & HLSL_MODIFIER_OUT))
         check_error(c, &declarator->initialiser->location, "an output cannot have a default value");
-    else if (declarator->initialiser && type->has_objects)
+    else if (declarator->initialiser && type->has_objects && !c->dialect->has_free_objects)
         check_error(c, &declarator->initialiser->location, "an object cannot have a default value");
     else if (declarator->initialiser)
         parameter->initialiser = check_initialiser(c, declarator->initialiser, &parameter->type);
@@ -114,7 +114,8 @@ struct function *merge_declarations(struct checker *c, struct function *earlier,
         const struct hlsl_variable **slot = &earlier->tree.parameters[i + earlier->has_this];
         struct hlsl_variable *parameter = (struct hlsl_variable *)later->tree.parameters[i + later->has_this];
 
-        if (((*slot)->modifiers ^ parameter->modifiers) & DIRECTION_MODIFIERS)
+        if (((*slot)->modifiers ^ parameter->modifiers)
+                & (c->dialect->has_cpp_declarations ? HLSL_MODIFIER_OUT : DIRECTION_MODIFIERS))
             return report_conflict(c, later, earlier, "is already declared with other inputs and outputs");
         if ((*slot)->initialiser)
             parameter->initialiser = (*slot)->initialiser;
@@ -167,7 +168,9 @@ static struct function *start_function(struct checker *c, const struct syntax_de
     struct hlsl_function *tree = &function->tree;
 
     tree->location = declarator->location;
+    c->body.excused = function;
     tree->return_type = check_type(c, decl->type, &tree->modifiers);
+    c->body.excused = NULL;
     tree->semantic = check_semantic(c, declarator);
     check_modifiers(c, tree->modifiers,
             FUNCTION_MODIFIERS | (c->dialect->has_free_objects ? HLSL_MODIFIER_GLOBALLYCOHERENT : 0), "a function",
@@ -175,7 +178,7 @@ static struct function *start_function(struct checker *c, const struct syntax_de
     check_packoffset(c, declarator, NULL);
     if (is_block_object(tree->return_type) && !c->dialect->has_free_objects)
         check_error(c, &tree->location, "a function cannot return '%s'", name_of_type(c, tree->return_type));
-    if (tree->return_type->class == HLSL_CLASS_VOID && tree->semantic.name)
+    if (tree->return_type->class == HLSL_CLASS_VOID && tree->semantic.name && !c->dialect->has_cpp_declarations)
         check_error(c, &tree->semantic.location, "a void function cannot have a semantic");
     check_function_attributes(c, decl->attributes, tree);
     return function;
@@ -191,7 +194,9 @@ static void finish_heading(struct checker *c, const struct syntax_decl *decl, st
     function->definition = decl->body ? decl : NULL;
     function->has_this = record && !(function->tree.modifiers & HLSL_MODIFIER_STATIC);
     function->tree.is_interface_method = function->has_this && record->is_interface;
+    c->body.excused = function;
     check_parameters(c, decl, function);
+    c->body.excused = NULL;
 }
 
 struct function *make_function(
@@ -217,7 +222,6 @@ struct function *check_function_heading(struct checker *c, const struct syntax_d
     }
     if (name->is_qualified && !scope_resolve_qualifiers(c, &name, &c->scope))
     {
-        c->scope = outer;
         check_undeclared(c, name, "a member of a structure or namespace", &declarator->location);
         return NULL;
     }
@@ -233,9 +237,10 @@ void check_function_body(struct checker *c, struct function *function)
     struct hlsl_function *tree = &function->tree;
     struct scope *outer_scope = c->scope;
     struct body outer_body = c->body;
+    uint32_t heap_access_count = c->heap_accesses.count;
 
     c->scope = function->scope;
-    c->body = (struct body){.function = function};
+    c->body = (struct body){.function = function, .excused = function};
     scope_open_block(c);
     for (uint32_t i = 0; i < tree->parameter_count; ++i)
     {
@@ -248,7 +253,8 @@ void check_function_body(struct checker *c, struct function *function)
     }
 
     tree->body = check_statements(c, definition->body->body);
-    tree->is_defined = true;
+    if (!(tree->is_defined = !tree->fault))
+        c->heap_accesses.count = heap_access_count;
     if (!c->body.has_return && tree->return_type->class < HLSL_CLASS_VOID)
         check_error(c, &tree->location, "'%s' never returns its '%s'", tree->name, name_of_type(c, tree->return_type));
 
@@ -260,7 +266,7 @@ void check_function_body(struct checker *c, struct function *function)
 static const struct hlsl_type *type_for_argument(
         const struct hlsl_variable *parameter, const struct hlsl_expr *argument)
 {
-    return is_interface(parameter->type) ? argument->type : parameter->type;
+    return is_interface(parameter->type) || is_unsized(parameter->type) ? argument->type : parameter->type;
 }
 
 static bool suits_arguments(
@@ -297,6 +303,7 @@ struct function *instantiate_function(struct checker *c, struct function *generi
             .next = generic->instances,
             .scope = generic->scope,
             .record = generic->record,
+            .instance = generic->instance,
             .has_this = generic->has_this,
             .generic = generic};
     instance->tree.id = c->unit->function_count++;

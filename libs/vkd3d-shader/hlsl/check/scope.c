@@ -4,7 +4,9 @@
 
 static struct symbol *if_of_kind(struct symbol *symbol, unsigned int kinds)
 {
-    return symbol && (symbol->kind & kinds) ? symbol : NULL;
+    while (symbol && !(symbol->kind & kinds))
+        symbol = symbol->beside;
+    return symbol;
 }
 
 static struct symbol *find_in_scope(const struct scope *scope, const struct hlsl_name *name)
@@ -90,8 +92,12 @@ static bool follow_qualifiers(struct checker *c, struct hlsl_name **name, struct
 
 bool scope_resolve_qualifiers(struct checker *c, struct hlsl_name **name, struct scope **scope)
 {
-    *scope = NULL;
-    return follow_qualifiers(c, name, scope, false);
+    struct scope *found = NULL;
+
+    if (!follow_qualifiers(c, name, &found, false))
+        return false;
+    *scope = found;
+    return true;
 }
 
 struct symbol *scope_look_into(struct checker *c, const struct scope *scope, struct hlsl_name *name, unsigned int kinds)
@@ -137,6 +143,16 @@ static bool is_reserved(const struct checker *c, const struct hlsl_name *name)
     return name->is_template || !hlsl_is_numeric(type) || (!c->block_depth && !c->scope);
 }
 
+static bool can_share_name(const struct symbol *earlier, enum symbol_kind kind)
+{
+    const unsigned int values = SYMBOL_VARIABLE | SYMBOL_FIELD | SYMBOL_FUNCTION;
+
+    if (earlier->beside)
+        return false;
+    return earlier->kind == SYMBOL_TYPE ? !earlier->is_typedef && (kind & values)
+                                        : kind == SYMBOL_TYPE && (earlier->kind & values);
+}
+
 struct symbol *scope_declare(
         struct checker *c, enum symbol_kind kind, struct hlsl_name *name, const struct source_location *location)
 {
@@ -153,6 +169,11 @@ struct symbol *scope_declare(
         check_error(c, location, "'%s' cannot be declared: it is %s", name->text,
                 name->is_qualified ? "a qualified name" : "the name of a built-in type");
         return symbol;
+    }
+    if (earlier && c->dialect->has_cpp_declarations && can_share_name(earlier, kind))
+    {
+        symbol->beside = c->block_depth ? NULL : earlier;
+        earlier = NULL;
     }
     if (earlier && !earlier->may_be_redeclared)
     {

@@ -110,28 +110,11 @@ static struct symbol *check_field(struct checker *c, struct definition *definiti
     return symbol;
 }
 
-/* NULL if the member is no bit field. What the parser took for a semantic may be the name of a constant. */
-static const struct syntax_expr *find_bit_width(
-        struct checker *c, const struct syntax_declarator *declarator, const struct hlsl_type *type)
-{
-    struct hlsl_name *name = (struct hlsl_name *)declarator->semantic;
-    const struct symbol *symbol;
-    struct syntax_expr *width;
-
-    if (!name || !c->dialect->has_bit_fields || type->class != HLSL_CLASS_SCALAR || hlsl_base_is_float(type->base))
-        return declarator->bit_width;
-    if (!(symbol = scope_look_up(c, name, SYMBOL_VARIABLE))
-            || !is_constant(make_variable_use(c, symbol->variable, &symbol->location)))
-        return declarator->bit_width;
-    width = ARENA_NEW(c->arena, struct syntax_expr);
-    *width = (struct syntax_expr){.kind = SYNTAX_NAME, .location = declarator->semantic_location, .name = name};
-    return width;
-}
-
 /* A bit field joins the word before it, if that is of its type's size and has room. A width of 0 ends the word. */
 static void check_bit_field(struct checker *c, struct definition *definition,
-        const struct syntax_declarator *declarator, const struct hlsl_type *type, const struct syntax_expr *syntax)
+        const struct syntax_declarator *declarator, const struct hlsl_type *type)
 {
+    const struct syntax_expr *syntax = declarator->bit_width;
     struct hlsl_bit_field *bits = ARENA_NEW(c->arena, struct hlsl_bit_field), *last = definition->last_bits;
     struct hlsl_record *record = definition->type->record;
     unsigned int size = hlsl_base_bits(type->base);
@@ -152,11 +135,15 @@ static void check_bit_field(struct checker *c, struct definition *definition,
                 name_of_type(c, type), size);
         width = 1;
     }
-    definition->last_bits = NULL;
+    *bits = (struct hlsl_bit_field){.type = type, .width = width};
     if (!width)
+    {
+        if (last)
+            last->next = bits;
+        definition->last_bits = NULL;
         return;
+    }
 
-    *bits = (struct hlsl_bit_field){.type = type, .width = width, .has_name = declarator->name->length};
     if (last && hlsl_base_bits(last->type->base) == size && last->offset + last->width + width <= size)
     {
         bits->offset = last->offset + last->width;
@@ -206,10 +193,8 @@ static void check_member_declaration(struct checker *c, struct definition *defin
     check_modifiers(c, modifiers, FIELD_MODIFIERS, "a field", &decl->type->location);
     for (const struct syntax_declarator *declarator = decl->declarators; declarator; declarator = declarator->next)
     {
-        const struct syntax_expr *width = find_bit_width(c, declarator, type);
-
-        if (width)
-            check_bit_field(c, definition, declarator, type, width);
+        if (declarator->bit_width)
+            check_bit_field(c, definition, declarator, type);
         else
             check_field(c, definition, declarator, type, modifiers);
     }
@@ -255,8 +240,10 @@ const struct hlsl_type *check_structure(struct checker *c, const struct syntax_t
     struct hlsl_record *record = type->record;
     struct definition definition = {.type = type};
     unsigned int block_depth = c->block_depth;
+    struct function *excused = c->body.excused;
 
     record->is_only_declared = false;
+    c->body.excused = NULL;
     for (const struct syntax_type *base = syntax->bases; base; base = base->next)
         check_base(c, &definition, base);
     type->fields = definition.fields.items;
@@ -270,6 +257,7 @@ const struct hlsl_type *check_structure(struct checker *c, const struct syntax_t
     for (uint32_t i = 0; i < definition.methods.count; ++i)
         check_function_body(c, definition.methods.items[i]);
     c->block_depth = block_depth;
+    c->body.excused = excused;
     c->scope = record->scope.outer;
     return type;
 }

@@ -28,6 +28,9 @@ struct labels
     struct hash_map seen; /* From each value to its statement. */
     const struct syntax_stmt *default_label;
     VECTOR(uint32_t) of_case;
+    /* The tree has no switch on 64 bits. The labels are then the places of the values in this list, from 1. */
+    bool is_wide;
+    VECTOR(int64_t) wide_values;
 };
 
 static void check_label(struct checker *c, const struct syntax_stmt *label, struct labels *labels)
@@ -45,9 +48,12 @@ static void check_label(struct checker *c, const struct syntax_stmt *label, stru
 
         if (!check_constant_integer(c, label->value, "a case label", &value))
             return;
-        VECTOR_PUSH(c->arena, &labels->of_case, value);
-        entry = hash_map_insert(&labels->seen, arena_copy(c->arena, &VECTOR_LAST(&labels->of_case), sizeof(uint32_t)),
-                sizeof(uint32_t));
+        if (labels->is_wide)
+            VECTOR_PUSH(c->arena, &labels->wide_values, value);
+        else
+            value = (uint32_t)value;
+        VECTOR_PUSH(c->arena, &labels->of_case, labels->is_wide ? labels->wide_values.count : value);
+        entry = hash_map_insert(&labels->seen, arena_copy(c->arena, &value, sizeof(value)), sizeof(value));
         earlier = entry->value;
         entry->value = (void *)label;
     }
@@ -156,6 +162,36 @@ static struct hlsl_stmt *keep_selector(struct checker *c, struct hlsl_stmt *stmt
     return inner;
 }
 
+/* The place of the selector among some of the values, or 0. Halving the list keeps the expression shallow. */
+static const struct hlsl_expr *find_place(
+        struct checker *c, const struct hlsl_expr *selector, const int64_t *values, uint32_t first, uint32_t count)
+{
+    const struct source_location *location = &selector->location;
+    const struct hlsl_expr *operands[3];
+
+    if (count > 1)
+    {
+        const struct hlsl_expr *low = find_place(c, selector, values, first, count / 2);
+
+        return check_binary(c, HLSL_OP_BIT_OR, low,
+                find_place(c, selector, values, first + count / 2, count - count / 2), location);
+    }
+    operands[2] = make_integer(c, HLSL_UINT, 0, location);
+    if (!count)
+        return operands[2];
+    operands[0] =
+            check_binary(c, HLSL_OP_EQUAL, selector, make_integer(c, HLSL_UINT64, values[first], location), location);
+    operands[1] = make_integer(c, HLSL_UINT, first + 1, location);
+    return check_selection(c, operands, false, location);
+}
+
+static struct hlsl_stmt *narrow_selector(struct checker *c, struct hlsl_stmt *stmt, const struct labels *labels)
+{
+    stmt = keep_selector(c, stmt);
+    stmt->value = find_place(c, stmt->value, labels->wide_values.items, 0, labels->wide_values.count);
+    return stmt;
+}
+
 static void link_cases(struct checker *c, struct hlsl_stmt *stmt, struct hlsl_case *cases, uint32_t count)
 {
     struct hlsl_stmt *outer = stmt;
@@ -191,10 +227,11 @@ void check_switch(struct checker *c, const struct syntax_stmt *syntax, struct hl
     VECTOR(struct hlsl_case) cases = {0};
     struct body outer = c->body;
 
-    if (hlsl_base_bits(selector->type->base) == 64 && selector->type->base != HLSL_DOUBLE)
-        check_error(c, &selector->location, "a switch on 64 bits is not supported; cast the value to 'uint'");
-    stmt->value = make_cast(
-            c, selector, hlsl_scalar_type(hlsl_base_is_unsigned_integer(selector->type->base) ? HLSL_UINT : HLSL_INT));
+    labels.is_wide = selector->type->base == HLSL_INT64 || selector->type->base == HLSL_UINT64;
+    stmt->value = make_cast(c, selector,
+            hlsl_scalar_type(labels.is_wide                                       ? HLSL_UINT64
+                            : hlsl_base_is_unsigned_integer(selector->type->base) ? HLSL_UINT
+                                                                                  : HLSL_INT));
     if (!c->dialect->has_c_switch && (!next || (next->kind != SYNTAX_LABEL && next->kind != SYNTAX_BROKEN)))
         check_error(c, next ? &next->location : &syntax->location, "expected 'case' or 'default' first in the switch");
 
@@ -215,5 +252,5 @@ void check_switch(struct checker *c, const struct syntax_stmt *syntax, struct hl
     c->body.in_loop = outer.in_loop;
     c->body.in_switch = outer.in_switch;
     if (!is_error(stmt->value))
-        link_cases(c, stmt, cases.items, cases.count);
+        link_cases(c, labels.is_wide ? narrow_selector(c, stmt, &labels) : stmt, cases.items, cases.count);
 }

@@ -79,7 +79,8 @@ struct template_argument *check_template_arguments(
     {
         if (i == parameter_count)
         {
-            check_error(c, &list->location, "the template takes at most %u arguments", parameter_count);
+            check_error(c, &list->location, "the template has more arguments than its %u parameter%s", parameter_count,
+                    parameter_count == 1 ? "" : "s");
             return NULL;
         }
         if (!check_template_argument(c, list, &arguments[i]))
@@ -257,8 +258,14 @@ struct scope *bind_outer_member(
         struct checker *c, const struct instance *owner, const struct syntax_decl *decl, struct scope *outer)
 {
     const struct template member = {.header = decl->header, .scope = outer};
+    const struct syntax_expr *patterns = decl->declarators->path->qualifier->arguments;
+    int specificity = specificity_of_arguments(&member, patterns);
 
-    return match_specialisation(c, &member, decl->declarators->path->qualifier->arguments, owner);
+    /* A member of "s<T>" is none of the specialisations of s. */
+    if (decl->header->parameters
+            && (owner->specialisation ? specificity != owner->specialisation->specificity : specificity > 0))
+        return NULL;
+    return match_specialisation(c, &member, patterns, owner);
 }
 
 static struct symbol *symbol_of(const struct instance *instance)
@@ -290,25 +297,53 @@ static const struct syntax_type *specialised_name(const struct syntax_decl *decl
     return path && path->has_arguments ? path : NULL;
 }
 
-static const struct template *choose_specialisation(struct checker *c, struct instance *instance)
+static void choose_specialisation(struct checker *c, struct instance *instance)
 {
-    const struct template *chosen = instance->template, *rival = NULL;
+    bool has_rival = false;
 
-    for (const struct template *special = chosen->specialisations; special; special = special->next)
+    for (const struct template *special = instance->template->specialisations; special; special = special->next)
     {
         struct scope *scope = match_specialisation(c, special, specialised_name(special->decl)->arguments, instance);
+        const struct template *best = instance->specialisation;
 
-        if (!scope || (chosen != instance->template && special->specificity < chosen->specificity))
+        if (!scope || (best && special->specificity < best->specificity))
             continue;
-        rival = chosen != instance->template && special->specificity == chosen->specificity ? special : NULL;
-        if (rival)
+        if (best && special->specificity == best->specificity)
+        {
+            /* The list has the later first, so this may only be the declaration of the other. */
+            has_rival |= !special->decl->type->is_tagged;
             continue;
-        chosen = special;
+        }
+        has_rival = false;
+        instance->specialisation = special;
         instance->scope = scope;
     }
-    if (rival && !rival->decl->type->is_tagged)
+    if (has_rival)
         check_error(c, &instance->location, "more than one specialisation matches '%s'", instance->name);
-    return chosen;
+}
+
+static void check_instance(struct checker *c, struct instance *instance)
+{
+    struct template *template = instance->template;
+    struct checker_position position = enter_template(c, template->scope, instance, &instance->location);
+    const struct syntax_decl *decl;
+    struct probe probe = {0};
+
+    choose_specialisation(c, instance);
+    decl = instance->specialisation ? instance->specialisation->decl : template->decl;
+    /* An alias is no more than another spelling, and so fails as quietly as what names it. */
+    if (decl->kind == SYNTAX_TYPEDEF && position.probe)
+        c->probe = &probe;
+    count_instance_tokens(c, instance, decl->token_count);
+    instance->scope->instance = instance;
+    c->scope = instance->scope;
+    check_plain_declaration(c, decl, false);
+    instance->error = probe.error;
+    leave_template(c, &position);
+
+    VECTOR_PUSH(c->arena, &template->made, instance);
+    for (uint32_t i = 0; i < template->outer_members.count; ++i)
+        define_outer_variable(c, instance, template->outer_members.items[i]);
 }
 
 static struct symbol *instantiate(struct checker *c, struct template *template, const struct syntax_type *path)
@@ -324,25 +359,7 @@ static struct symbol *instantiate(struct checker *c, struct template *template, 
         return NULL;
     instance = find_instance(c, template, arguments, scope, &path->location, &is_new);
     if (is_new)
-    {
-        struct checker_position position = enter_template(c, template->scope, instance, &path->location);
-        const struct template *chosen = choose_specialisation(c, instance);
-        struct probe probe = {0};
-
-        /* An alias is no more than another spelling, and so fails as quietly as what names it. */
-        if (chosen->decl->kind == SYNTAX_TYPEDEF && position.probe)
-            c->probe = &probe;
-        count_instance_tokens(c, instance, chosen->decl->token_count);
-        instance->scope->instance = instance;
-        c->scope = instance->scope;
-        check_plain_declaration(c, chosen->decl, false);
-        instance->error = probe.error;
-        leave_template(c, &position);
-
-        VECTOR_PUSH(c->arena, &template->made, instance);
-        for (uint32_t i = 0; i < template->outer_members.count; ++i)
-            define_outer_variable(c, instance, template->outer_members.items[i]);
-    }
+        check_instance(c, instance);
 
     if (instance->error)
         check_error(c, &path->location, "%s", instance->error);

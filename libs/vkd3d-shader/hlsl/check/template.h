@@ -43,6 +43,7 @@ struct template
 struct instance
 {
     struct template *template;
+    const struct template *specialisation; /* NULL if it is made from the template itself. */
     const struct template_argument *arguments;
     const char *name;
     struct scope *scope;

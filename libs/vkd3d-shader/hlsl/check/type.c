@@ -145,6 +145,8 @@ static const struct hlsl_type *check_bare_type(struct checker *c, const struct s
         return check_undeclared(c, syntax->name, "a structure", &syntax->location)->type;
     if (!symbol && !syntax->name->builtin_type)
         return check_undeclared(c, syntax->name, "a type", &syntax->location)->type;
+    if (symbol && symbol->is_unsupported)
+        return excuse_function(c, syntax->name->text, &syntax->location)->type;
     if (symbol && symbol->is_const)
         *modifiers |= HLSL_MODIFIER_CONST;
     return symbol ? symbol->type : syntax->name->builtin_type;
@@ -307,9 +309,14 @@ const struct hlsl_type *check_array_sizes(
 
 void check_typedef(struct checker *c, const struct syntax_decl *decl)
 {
+    struct function stand_in = {0}, *excused = c->body.excused;
+    const struct hlsl_type *base;
     uint32_t modifiers;
-    const struct hlsl_type *base = check_type(c, decl->type, &modifiers);
 
+    /* Another name for what is not supported is an error only where it is used. */
+    c->body.excused = c->instance ? excused : &stand_in;
+    base = check_type(c, decl->type, &modifiers);
+    c->body.excused = excused;
     check_modifiers(c, modifiers, HLSL_MODIFIER_CONST | HLSL_MODIFIER_PRECISE | HLSL_MODIFIER_VOLATILE, "a typedef",
             &decl->type->location);
     for (const struct syntax_declarator *declarator = decl->declarators; declarator; declarator = declarator->next)
@@ -334,5 +341,6 @@ void check_typedef(struct checker *c, const struct syntax_decl *decl)
         symbol->type = type;
         symbol->is_const = modifiers & HLSL_MODIFIER_CONST;
         symbol->is_typedef = true;
+        symbol->is_unsupported = stand_in.tree.fault;
     }
 }

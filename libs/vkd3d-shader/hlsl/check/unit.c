@@ -45,6 +45,19 @@ void check_warning(
     va_end(arguments);
 }
 
+const struct hlsl_expr *excuse_function(struct checker *c, const char *name, const struct source_location *location)
+{
+    struct function *function = c->body.excused;
+    const char *fault =
+            arena_printf(c->arena, "uses '%s', but ray tracing and sampler feedback are not supported", name);
+
+    if (!function)
+        return check_error(c, location, "this %s", fault);
+    function->tree.fault = function->tree.fault ? function->tree.fault : fault;
+    function->has_unsupported_heading |= function != c->body.function;
+    return &check_error_expr;
+}
+
 const struct hlsl_expr *check_undeclared(
         struct checker *c, const struct hlsl_name *name, const char *what, const struct source_location *location)
 {
@@ -52,6 +65,8 @@ const struct hlsl_expr *check_undeclared(
 
     if (name->is_in_syntax_error && !c->probe)
         return &check_error_expr;
+    if (c->dialect->has_model_6_library && hlsl_is_unsupported_word(name))
+        return excuse_function(c, name->text, location);
     if (explanation)
         return check_error(c, location, "'%s' %s", name->text, explanation);
     return check_error(c, location, "'%s' is not declared as %s", name->text, what);
@@ -239,6 +254,9 @@ static const struct hlsl_function *find_function(
 
     for (const struct function *function = symbol ? symbol->overloads : NULL; function; function = function->next)
     {
+        if (function->tree.fault)
+            shader_fail_at(c->context, VKD3D_ERROR_NOT_IMPLEMENTED, &function->tree.location, "'%s' %s", name,
+                    function->tree.fault);
         if (function->tree.is_defined && !function->has_this)
             return &function->tree;
     }

@@ -227,6 +227,10 @@ static struct hlsl_variable *check_variable(struct checker *c, const struct synt
     if ((fault = find_type_fault(c, type, storage)))
         type = check_error(c, location, "%s", fault)->type;
 
+    /* Lowering meets every static, even one whose function it cannot call. */
+    if (storage == HLSL_STORAGE_STATIC && c->body.excused && c->body.excused->tree.fault)
+        storage = HLSL_STORAGE_LOCAL;
+
     variable = make_variable(c, scope_full_name(c, declarator->name), type, storage, location);
     variable->modifiers = modifiers;
     variable->initialiser = value;

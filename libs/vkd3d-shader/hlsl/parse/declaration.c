@@ -51,7 +51,8 @@ const struct syntax_decl *parse_members(struct parser *p, enum place place)
     return first;
 }
 
-void parse_attributes_to_ignore(struct parser *p)
+/* [[vk::binding(0)]] and the like, which are for other targets. */
+static void parse_attributes_to_ignore(struct parser *p)
 {
     while (p->is_cpp && peek(p) == '[' && peek_second(p) == '[')
     {
@@ -136,6 +137,13 @@ static void parse_bindings(struct parser *p, struct syntax_declarator *declarato
                 declarator->pack_component = expect_name(p, "a component");
             expect(p, ')');
         }
+        else if (p->is_cpp && peek_second(p) == '('
+                && (token_is_word(p->token, "read") || token_is_word(p->token, "write")))
+        {
+            /* Which stages of ray tracing use a field. */
+            ++p->token;
+            parse_arguments(p);
+        }
         else
         {
             declarator->semantic_location = p->token->location;
@@ -173,7 +181,7 @@ static struct syntax_declarator *unnamed_declarator(struct parser *p)
     return declarator;
 }
 
-/* A lone name after the colon counts as a semantic, until the checker finds a constant of that name. */
+/* A lone name after the colon is a semantic, even if there is a constant of that name. */
 static bool at_bit_width(const struct parser *p)
 {
     const struct hlsl_token *token = p->token + 1;

@@ -39,17 +39,13 @@ static const uint8_t operators[UINT8_MAX + 1] = {
         [TOKEN_XOR_ASSIGN] = HLSL_OP_BIT_XOR,
 };
 
-/* The first that the dialect has counts. */
 static const struct suffix
 {
     const char *text;
     enum hlsl_base base;
     bool needs_sized_types;
 } suffixes[] = {
-        {"l", HLSL_INT64, true},
         {"ll", HLSL_INT64, true},
-        {"ul", HLSL_UINT64, true},
-        {"lu", HLSL_UINT64, true},
         {"ull", HLSL_UINT64, true},
         {"llu", HLSL_UINT64, true},
         {"f", HLSL_FLOAT, false},
@@ -223,6 +219,19 @@ static struct syntax_expr *parse_name_or_call(struct parser *p)
     return expr;
 }
 
+static struct syntax_expr *parse_static_cast(struct parser *p)
+{
+    struct syntax_expr *expr = new_operation(p, SYNTAX_CAST);
+
+    expect(p, '<');
+    expr->type = parse_type_operand(p)->type;
+    close_template_arguments(p);
+    expect(p, '(');
+    expr->left = adopt(p, expr, parse_expression(p));
+    expect(p, ')');
+    return expr;
+}
+
 static struct syntax_expr *parse_primary(struct parser *p)
 {
     struct syntax_expr *expr;
@@ -241,6 +250,8 @@ static struct syntax_expr *parse_primary(struct parser *p)
             expr->has_suffix = true;
             expr->value.integer = token_class(p->token++) == KEYWORD_TRUE;
             return expr;
+        case KEYWORD_STATIC_CAST:
+            return parse_static_cast(p);
         case KEYWORD_NULL:
             return new_operation(p, SYNTAX_NULL);
         case '(':
@@ -257,6 +268,19 @@ static struct syntax_expr *parse_primary(struct parser *p)
     }
 }
 
+/* At the '<' after a member, in FXC's dialect. */
+static void refuse_typed_access(struct parser *p)
+{
+    const struct hlsl_token *name = p->token - 1;
+
+    if ((token_is_word(name, "Load") || token_is_word(name, "Store")) && name[2].kind == TOKEN_NAME
+            && name[2].name->is_type && name[3].kind == '>')
+    {
+        --p->token;
+        syntax_error(p, "%s<T>() needs shader model 6.0", name->name->text);
+    }
+}
+
 static struct syntax_expr *parse_postfix(struct parser *p)
 {
     struct syntax_expr *operand = parse_primary(p), *expr;
@@ -267,6 +291,8 @@ static struct syntax_expr *parse_postfix(struct parser *p)
         {
             expr = new_expr(p, SYNTAX_MEMBER);
             expr->name = parse_path(p, "the name of a member", &expr->path);
+            if (!p->is_cpp && peek(p) == '<')
+                refuse_typed_access(p);
             if (peek(p) == '(')
             {
                 expr->kind = SYNTAX_METHOD_CALL;

@@ -44,7 +44,7 @@ static bool report_missing_word(struct parser *p)
             syntax_error(p, "'%s' %s", token->name->text, explanation);
             return true;
         }
-        if (token == p->first || (i && (token->kind == ';' || token->kind == '{' || token->kind == '}')))
+        if (token == p->first || (i && (token->kind == ';' || token->kind == '}')))
             break;
     }
     return false;

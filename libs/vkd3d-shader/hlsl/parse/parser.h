@@ -90,8 +90,6 @@ const struct syntax_stmt *parse_block(struct parser *p);
 struct syntax_decl *new_decl(struct parser *p, enum syntax_decl_kind kind);
 bool at_declaration(struct parser *p);
 const struct syntax_attribute *parse_attributes(struct parser *p);
-/* [[vk::binding(0)]] and the like, which are for other targets. */
-void parse_attributes_to_ignore(struct parser *p);
 const struct syntax_decl *parse_local_declaration(struct parser *p);
 const struct syntax_decl *parse_annotations(struct parser *p);
 struct syntax_decl *parse_declaration(struct parser *p, enum place place);

@@ -31,7 +31,8 @@ static const struct hlsl_token *skip_arguments(const struct hlsl_token *token)
         else if (kind == '<'
                 && (!i
                         || (token[-1].kind == TOKEN_NAME
-                                && (token[-1].name->is_template || token[-1].name->is_source_template))))
+                                && (token[-1].name->is_template || token[-1].name->is_source_template
+                                        || token[-1].name->kind == KEYWORD_STATIC_CAST))))
             ++angles;
         else if (kind == TOKEN_SHIFT_RIGHT && angles == 1)
             return token;

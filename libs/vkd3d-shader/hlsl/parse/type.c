@@ -82,7 +82,8 @@ static bool parse_tag(struct parser *p, struct syntax_type *type)
 static void parse_structure(struct parser *p, struct syntax_type *type)
 {
     type->is_interface = token_class(p->token++) == KEYWORD_INTERFACE;
-    parse_attributes_to_ignore(p);
+    if (p->is_cpp)
+        parse_attributes(p);
     if (parse_tag(p, type))
         type->members = parse_members(p, PLACE_MEMBER);
 }
