@@ -46,7 +46,7 @@ AS_IF([test $windows = no],
 dnl Leaving out most of <windows.h> halves the time to compile. The x87 would round folded constants differently, and
 dnl 32-bit callers align the stack to only 4 bytes.
 AS_IF([test $windows = yes],
-    [PLATFORM_CPPFLAGS="-DWIN32_LEAN_AND_MEAN -DCOM_NO_WINDOWS_H"
+    [PLATFORM_CPPFLAGS="-DWIN32_LEAN_AND_MEAN -DCOM_NO_WINDOWS_H -D_FILE_OFFSET_BITS=64"
      AS_CASE([$host_cpu], [i?86], [PLATFORM_CFLAGS="-msse2 -mfpmath=sse -mstackrealign"])])
 AC_SUBST([PLATFORM_CPPFLAGS])
 AC_SUBST([PLATFORM_CFLAGS])
