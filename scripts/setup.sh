@@ -19,13 +19,18 @@ build_packages=(
     "libvulkan-dev: the Vulkan headers, 1.3.239 or newer, and the loader"
     "spirv-headers: SPIRV-Headers"
     "libpng-dev: libpng and its headers"
+    "libsdl2-dev: SDL 2, for the demo's window"
     "mesa-vulkan-drivers: a Vulkan 1.3 driver; Mesa's lavapipe needs no GPU"
 )
 # shellcheck disable=SC2034
 test_packages=(
     "vulkan-validationlayers: the Khronos validation layer"
     "spirv-tools: SPIRV-Tools, with its library"
-    "g++: the C++ library, to link with SPIRV-Tools"
+    "g++: a C++ compiler and its library"
+    "libxcb1-dev: xcb"
+    "libx11-dev: Xlib"
+    "xvfb: Xvfb"
+    "weston: Weston"
 )
 
 fail() {

@@ -8,6 +8,11 @@
 
 #include <vkd3d_shader.h>
 
+/* Windows has it in <d3d9.h>. */
+#ifndef D3DERR_INVALIDCALL
+#define D3DERR_INVALIDCALL ((HRESULT)0x8876086c)
+#endif
+
 HRESULT hresult_from_vkd3d_result(int result);
 
 /* Copies the data, or holds zeroes if it is NULL. */

@@ -151,7 +151,8 @@ TEST(an_error_leaves_the_compiler_with_a_message)
 {
     ID3DBlob *code, *messages;
 
-    CHECK_EQ(D3DCompile("#include \"none\"", 15, "a.hlsl", NULL, NULL, "main", "ps_5_0", 0, 0, &code, &messages), E_FAIL);
+    CHECK_EQ(D3DCompile("#include \"none\"", 15, "a.hlsl", NULL, NULL, "main", "ps_5_0", 0, 0, &code, &messages),
+            E_FAIL);
     CHECK_CONTAINS(ID3D10Blob_GetBufferPointer(messages), "cannot open include file 'none'");
     RELEASE(messages);
 }

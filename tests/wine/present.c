@@ -105,8 +105,8 @@ static void create_swap_chain(struct scene *scene)
     REQUIRE_OK(IDXGIFactory4_EnumAdapters1(factory, 0, &adapter));
     REQUIRE_OK(
             D3D12CreateDevice((IUnknown *)adapter, D3D_FEATURE_LEVEL_11_0, &IID_ID3D12Device, (void **)&scene->device));
-    REQUIRE_OK(
-            ID3D12Device_CreateCommandQueue(scene->device, &queue_desc, &IID_ID3D12CommandQueue, (void **)&scene->queue));
+    REQUIRE_OK(ID3D12Device_CreateCommandQueue(
+            scene->device, &queue_desc, &IID_ID3D12CommandQueue, (void **)&scene->queue));
     REQUIRE_OK(IDXGIFactory4_CreateSwapChainForHwnd(
             factory, (IUnknown *)scene->queue, scene->window, &desc, NULL, NULL, &swap_chain));
     REQUIRE_OK(IDXGISwapChain1_QueryInterface(swap_chain, &IID_IDXGISwapChain3, (void **)&scene->swap_chain));
@@ -128,8 +128,8 @@ static void create_frame_objects(struct scene *scene)
     REQUIRE_OK(ID3D12Device_CreateCommandList(device, 0, D3D12_COMMAND_LIST_TYPE_DIRECT, scene->allocator, NULL,
             &IID_ID3D12GraphicsCommandList, (void **)&scene->list));
     REQUIRE_OK(ID3D12GraphicsCommandList_Close(scene->list));
-    REQUIRE_OK(
-            ID3D12Device_CreateDescriptorHeap(device, &heap_desc, &IID_ID3D12DescriptorHeap, (void **)&scene->target_heap));
+    REQUIRE_OK(ID3D12Device_CreateDescriptorHeap(
+            device, &heap_desc, &IID_ID3D12DescriptorHeap, (void **)&scene->target_heap));
     REQUIRE_OK(ID3D12Device_CreateCommittedResource(device, &readback_heap, 0, &buffer_desc,
             D3D12_RESOURCE_STATE_COPY_DEST, NULL, &IID_ID3D12Resource, (void **)&scene->readback));
     REQUIRE_OK(ID3D12Device_CreateFence(device, 0, 0, &IID_ID3D12Fence, (void **)&scene->fence));

@@ -88,10 +88,10 @@ static const struct vkd3d_instance *instance_of(struct object *object)
 
 static void pass_name_on(struct object *object, const struct private_data *entry)
 {
-    const struct vkd3d_instance *instance = instance_of(object);
+    const struct vkd3d_instance *instance = object->class->set_name ? instance_of(object) : NULL;
     char *name;
 
-    if (!object->class->set_name || !instance->has_debug_utils)
+    if (!instance || !instance->has_debug_utils)
         return;
 
     if (IsEqualGUID(&entry->guid, &WKPDID_D3DDebugObjectName))
