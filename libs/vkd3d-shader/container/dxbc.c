@@ -93,8 +93,8 @@ const struct vkd3d_shader_code *dxbc_find_section(const struct dxbc_container *c
     return NULL;
 }
 
-struct vkd3d_shader_code dxbc_write(
-        struct shader_context *context, const struct vkd3d_shader_dxbc_section_desc *sections, size_t section_count)
+struct vkd3d_shader_code dxbc_write_aligned(struct shader_context *context,
+        const struct vkd3d_shader_dxbc_section_desc *sections, size_t section_count, size_t alignment)
 {
     struct dxbc_header header = {.tag = DXBC_TAG_DXBC, .version = DXBC_VERSION, .section_count = section_count};
     struct text out = {.arena = &context->arena};
@@ -107,7 +107,7 @@ struct vkd3d_shader_code dxbc_write(
 
         if (data->size && !data->code)
             shader_bad_argument(context, "section %zu has a size but no contents", i);
-        text_extend(&out, align_up(out.size, sizeof(uint32_t)) - out.size);
+        text_extend(&out, align_up(out.size, alignment) - out.size);
         text_set_u32(&out, sizeof(header) + i * sizeof(uint32_t), out.size);
         text_add_u32(&out, sections[i].tag);
         text_add_u32(&out, data->size);

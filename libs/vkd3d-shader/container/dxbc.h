@@ -43,9 +43,15 @@ void dxbc_parse(struct shader_context *context, const struct vkd3d_shader_code *
 /* The contents of the first section with that tag, or NULL. */
 const struct vkd3d_shader_code *dxbc_find_section(const struct dxbc_container *container, uint32_t tag);
 
-/* The result is in the arena. */
-struct vkd3d_shader_code dxbc_write(
-        struct shader_context *context, const struct vkd3d_shader_dxbc_section_desc *sections, size_t section_count);
+/* The result is in the arena. DXIL's validator allows no gaps, so there the alignment is 1. */
+struct vkd3d_shader_code dxbc_write_aligned(struct shader_context *context,
+        const struct vkd3d_shader_dxbc_section_desc *sections, size_t section_count, size_t alignment);
+
+static inline struct vkd3d_shader_code dxbc_write(
+        struct shader_context *context, const struct vkd3d_shader_dxbc_section_desc *sections, size_t section_count)
+{
+    return dxbc_write_aligned(context, sections, section_count, sizeof(uint32_t));
+}
 
 /* Whether `count` records of `size` bytes fit at `offset`. */
 static inline bool dxbc_contains(const struct vkd3d_shader_code *code, size_t offset, size_t count, size_t size)
