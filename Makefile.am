@@ -59,11 +59,11 @@ include libs/vkd3d-d3d12/Makefile.inc
 include libs/vkd3d-dxgi/Makefile.inc
 include libs/vkd3d-utils/Makefile.inc
 include libs/windows/Makefile.inc
+include demos/Makefile.inc
 
 # The tools, and what measures and tests the libraries' insides, are for POSIX systems.
 if !WINDOWS
 include programs/Makefile.inc
-include demos/Makefile.inc
 include benchmarks/Makefile.inc
 include benchmarks/runtime/Makefile.inc
 include tests/Makefile.inc

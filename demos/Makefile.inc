@@ -7,8 +7,8 @@ CLEANFILES += $(demo_shaders:=.h)
 demos/scenes/%.hlsl.h: demos/scenes/%.hlsl
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(SED) -e 's/[\\"?]/\\&/g' -e 's/.*/"&\\n"/' $< >$@.tmp && mv $@.tmp $@
 
-noinst_LTLIBRARIES += libdemo.la
-libdemo_la_SOURCES = \
+# The demo is an ordinary Direct3D program: a port on Linux, and on Windows built on the system's headers and DLLs.
+demo_sources = \
 	demos/demo.c \
 	demos/demo.h \
 	demos/offscreen.c \
@@ -19,11 +19,24 @@ libdemo_la_SOURCES = \
 	demos/scenes/particles.c \
 	demos/scenes/triangle.c
 
-demo_libraries = libdemo.la libcommon.la libvkd3d-utils.la libvkd3d-shader.la
+vkd3d_demo_SOURCES = $(demo_sources) demos/main.c demos/onscreen.c demos/onscreen.h demos/platform/platform.h
+vkd3d_demo_CPPFLAGS = $(port_cppflags) $(PNG_CFLAGS) $(SDL2_CFLAGS)
 
+if WINDOWS
+noinst_PROGRAMS += vkd3d-demo
+vkd3d_demo_SOURCES += demos/platform/gdiplus_png.c demos/platform/win32_window.c programs/tool.c
+vkd3d_demo_LDADD = libcompiler.la -ld3d12 -ldxgi -ld3dcompiler_47 -lgdiplus
+else
+if NATIVE
 if HAVE_PNG
 noinst_PROGRAMS += vkd3d-demo
-vkd3d_demo_SOURCES = demos/main.c
-vkd3d_demo_CPPFLAGS = $(AM_CPPFLAGS) $(PNG_CFLAGS)
-vkd3d_demo_LDADD = libtools.la $(demo_libraries) $(PNG_LIBS)
+endif
+endif
+vkd3d_demo_SOURCES += demos/platform/libpng.c
+vkd3d_demo_LDADD = libtools.la libcommon.la libvkd3d-shader.la $(native_libraries) $(PNG_LIBS) $(SDL2_LIBS)
+if HAVE_SDL2
+vkd3d_demo_SOURCES += demos/platform/sdl_window.c
+else
+vkd3d_demo_SOURCES += demos/platform/no_window.c
+endif
 endif

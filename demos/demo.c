@@ -3,12 +3,12 @@
 #define INITGUID
 #include "demos/demo.h"
 
+#include <d3dcompiler.h>
 #include <stdio.h>
-#include <vkd3d_d3dcompiler.h>
 
 void demo_fail(HRESULT result, const char *action)
 {
-    fprintf(stderr, "The demo could not %s (result %#x).\n", action, result);
+    fprintf(stderr, "The demo could not %s (result %#x).\n", action, (unsigned int)result);
     exit(EXIT_FAILURE);
 }
 
@@ -26,7 +26,7 @@ void demo_init(struct demo *demo, unsigned int width, unsigned int height)
     HRESULT result;
     void *object;
 
-    *demo = (struct demo){.width = width, .height = height, .event = vkd3d_create_event()};
+    *demo = (struct demo){.width = width, .height = height, .event = CreateEventA(NULL, FALSE, FALSE, NULL)};
     demo_check(demo->event ? S_OK : E_OUTOFMEMORY, "create an event");
 
     result = D3D12CreateDevice(NULL, D3D_FEATURE_LEVEL_11_0, &IID_ID3D12Device, &object);
@@ -42,12 +42,17 @@ void demo_init(struct demo *demo, unsigned int width, unsigned int height)
     demo->fence = keep(demo, result, &object, "create a fence");
 }
 
+void demo_release_after(struct demo *demo, uint32_t count)
+{
+    for (; demo->objects.count > count; --demo->objects.count)
+        IUnknown_Release(VECTOR_LAST(&demo->objects));
+}
+
 void demo_cleanup(struct demo *demo)
 {
-    while (demo->objects.count)
-        IUnknown_Release(demo->objects.items[--demo->objects.count]);
+    demo_release_after(demo, 0);
     HEAP_VECTOR_FREE(&demo->objects);
-    vkd3d_destroy_event(demo->event);
+    CloseHandle(demo->event);
 }
 
 void demo_submit(struct demo *demo)
@@ -58,7 +63,7 @@ void demo_submit(struct demo *demo)
     ID3D12CommandQueue_ExecuteCommandLists(demo->queue, 1, &list);
     demo_check(ID3D12CommandQueue_Signal(demo->queue, demo->fence, ++demo->fence_value), "signal a fence");
     demo_check(ID3D12Fence_SetEventOnCompletion(demo->fence, demo->fence_value, demo->event), "wait for a fence");
-    vkd3d_wait_event(demo->event, VKD3D_INFINITE);
+    WaitForSingleObject(demo->event, INFINITE);
     demo_check(ID3D12Device_GetDeviceRemovedReason(demo->device), "run its commands");
 
     demo_check(ID3D12CommandAllocator_Reset(demo->allocator), "reset the command allocator");
@@ -97,7 +102,7 @@ D3D12_VERTEX_BUFFER_VIEW demo_create_vertices(struct demo *demo, const void *ver
     ID3D12Resource *buffer = demo_create_buffer(demo, D3D12_HEAP_TYPE_UPLOAD, size, D3D12_RESOURCE_STATE_GENERIC_READ);
     void *memory;
 
-    demo_check(ID3D12Resource_Map(buffer, 0, &(D3D12_RANGE){0, 0}, &memory), "map a vertex buffer");
+    demo_check(ID3D12Resource_Map(buffer, 0, (&(D3D12_RANGE){0, 0}), &memory), "map a vertex buffer");
     memcpy(memory, vertices, size);
     ID3D12Resource_Unmap(buffer, 0, NULL);
     return (D3D12_VERTEX_BUFFER_VIEW){ID3D12Resource_GetGPUVirtualAddress(buffer), size, stride};
@@ -249,6 +254,6 @@ void demo_uav_barrier(struct demo *demo)
 
 void demo_set_viewport(struct demo *demo, unsigned int width, unsigned int height)
 {
-    ID3D12GraphicsCommandList_RSSetViewports(demo->list, 1, &(D3D12_VIEWPORT){0, 0, width, height, 0, 1});
-    ID3D12GraphicsCommandList_RSSetScissorRects(demo->list, 1, &(D3D12_RECT){0, 0, width, height});
+    ID3D12GraphicsCommandList_RSSetViewports(demo->list, 1, (&(D3D12_VIEWPORT){0, 0, width, height, 0, 1}));
+    ID3D12GraphicsCommandList_RSSetScissorRects(demo->list, 1, (&(D3D12_RECT){0, 0, width, height}));
 }

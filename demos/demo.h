@@ -4,7 +4,8 @@
 
 #define COBJMACROS
 #define WIDL_C_INLINE_WRAPPERS
-#include <vkd3d_utils.h>
+#include <d3d12.h>
+#include <dxgi1_4.h>
 
 #include "vkd3d-common/vector.h"
 
@@ -58,6 +59,8 @@ static inline void demo_check(HRESULT result, const char *action)
 void demo_init(struct demo *demo, unsigned int width, unsigned int height);
 /* Releases every object that the functions below made. */
 void demo_cleanup(struct demo *demo);
+/* Releases those that were made since there were "count". */
+void demo_release_after(struct demo *demo, uint32_t count);
 /* Runs what was recorded, waits for it, and opens the list again. */
 void demo_submit(struct demo *demo);
 

@@ -1,10 +1,10 @@
-/* vkd3d-demo: draws a frame of one of the scenes, and saves it as a PNG file. */
+/* vkd3d-demo: plays one of the scenes in a window, or saves a frame of it as a PNG file. */
 
-#include "demos/offscreen.h"
+#include "demos/onscreen.h"
+#include "demos/platform/platform.h"
 #include "programs/tool.h"
 
 #include <ctype.h>
-#include <png.h>
 
 #define FRAME_LIMIT 10000
 
@@ -15,7 +15,7 @@ static const struct scene *const scenes[] = {&triangle_scene, &gears_scene, &par
 struct settings
 {
     const char *output;
-    unsigned int width, height, frame;
+    unsigned int width, height, frame, count;
     bool frame_chosen, help;
 };
 
@@ -57,6 +57,14 @@ static bool set_frame(void *context, const struct tool_option *option UNUSED, co
             || tool_error("--frame takes a number from 0 to %u", FRAME_LIMIT);
 }
 
+static bool set_count(void *context, const struct tool_option *option UNUSED, const char *argument)
+{
+    struct settings *settings = context;
+
+    return parse_number(&argument, 0, 1, FRAME_LIMIT, &settings->count)
+            || tool_error("--count takes a number from 1 to %u", FRAME_LIMIT);
+}
+
 static bool set_help(void *context, const struct tool_option *option UNUSED, const char *argument UNUSED)
 {
     struct settings *settings = context;
@@ -66,31 +74,22 @@ static bool set_help(void *context, const struct tool_option *option UNUSED, con
 }
 
 static const struct tool_option options[] = {
-        {'o', "output", "FILE", "The PNG file to write; by default SCENE.png.", set_output, 0},
+        {'o', "output", "FILE", "Write this PNG file, and open no window.", set_output, 0},
         {'s', "size", "WIDTHxHEIGHT", "By default 960x540.", set_size, 0},
-        {'f', "frame", "NUMBER", "The moment to draw, in sixtieths of a second.", set_frame, 0},
+        {'f', "frame", "NUMBER", "Write this moment, in sixtieths of a second, and open no window.", set_frame, 0},
+        {'n', "count", "NUMBER", "Close the window after so many frames.", set_count, 0},
         {'h', "help", NULL, "Show this text.", set_help, 0},
 };
 
 static void print_help(void)
 {
-    printf("Usage: %s [OPTION...] [SCENE]\n\nDraws a scene with Direct3D 12, by default the gears.\n\n", tool_name);
+    printf("Usage: %s [OPTION...] [SCENE]\n\nDraws a scene with Direct3D 12, by default the gears.\n"
+           "It plays in a window. Without a display, one frame goes to SCENE.png.\n\n",
+            tool_name);
     for (size_t i = 0; i < ARRAY_SIZE(scenes); ++i)
         printf("  %-28s%s\n", scenes[i]->name, scenes[i]->description);
     putchar('\n');
     tool_print_options(options, ARRAY_SIZE(options));
-}
-
-static bool save_png(const struct picture *picture, const char *path)
-{
-    png_image image = {
-            .version = PNG_IMAGE_VERSION, .width = picture->width, .height = picture->height, .format = PNG_FORMAT_RGB};
-    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
-    void *bytes = arena_allocate(tool_arena(), size);
-
-    if (!png_image_write_to_memory(&image, bytes, &size, false, picture->pixels, 0, NULL))
-        return tool_error("cannot encode the picture: %s", image.message);
-    return write_output(path, &(struct vkd3d_shader_code){bytes, size});
 }
 
 static bool save_scene(const struct scene *scene, const struct settings *settings)
@@ -111,6 +110,18 @@ static bool save_scene(const struct scene *scene, const struct settings *setting
     return succeeded;
 }
 
+static bool show_scene(const struct scene *scene, const struct settings *settings)
+{
+    HWND window;
+
+    if (settings->output || settings->frame_chosen
+            || !window_open(scene->name, settings->width, settings->height, &window))
+        return save_scene(scene, settings);
+    printf("Showed %u frames.\n", play_in_window(scene, window, settings->count));
+    window_close(window);
+    return true;
+}
+
 static bool run(const struct settings *settings, const char *name)
 {
     if (settings->help)
@@ -119,11 +130,11 @@ static bool run(const struct settings *settings, const char *name)
         return true;
     }
     if (!strcmp(name, "-"))
-        return save_scene(&gears_scene, settings);
+        return show_scene(&gears_scene, settings);
     for (size_t i = 0; i < ARRAY_SIZE(scenes); ++i)
     {
         if (!strcmp(scenes[i]->name, name))
-            return save_scene(scenes[i], settings);
+            return show_scene(scenes[i], settings);
     }
     return tool_error("there is no scene '%s'; --help lists them", name);
 }

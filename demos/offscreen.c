@@ -38,7 +38,7 @@ static void read_back(struct demo *demo, ID3D12Resource *target, unsigned int sc
 
     demo_check(ID3D12Resource_Map(to.pResource, 0, NULL, &texels), "map the picture");
     scale_down(picture, texels, to.PlacedFootprint.Footprint.RowPitch, scale);
-    ID3D12Resource_Unmap(to.pResource, 0, &(D3D12_RANGE){0, 0});
+    ID3D12Resource_Unmap(to.pResource, 0, (&(D3D12_RANGE){0, 0}));
 }
 
 struct picture render_offscreen(const struct scene *scene, unsigned int frame, unsigned int width, unsigned int height)

@@ -26,11 +26,4 @@ tests_programs_compiler_LDADD = libshell.la libtest.la libvkd3d-shader.la
 tests_programs_dxbc_LDADD = libshell.la libtest.la libvkd3d-shader.la
 tests_programs_test_driver_LDADD = libshell.la libtest.la
 
-vulkan_test_programs += tests/demos/scenes
-tests_demos_scenes_LDADD = libtest.la $(demo_libraries)
-
-if HAVE_PNG
-vulkan_test_programs += tests/demos/program
-tests_demos_program_CPPFLAGS = $(AM_CPPFLAGS) $(PNG_CFLAGS)
-tests_demos_program_LDADD = libshell.la libtest.la $(PNG_LIBS)
-endif
+include tests/demos/Makefile.inc

@@ -198,7 +198,7 @@ static unsigned int particles_count(struct demo *demo, void *state)
     demo_submit(demo);
     demo_check(ID3D12Resource_Map(buffer, 0, NULL, &memory), "map the counter");
     count = read_u32(memory);
-    ID3D12Resource_Unmap(buffer, 0, &(D3D12_RANGE){0, 0});
+    ID3D12Resource_Unmap(buffer, 0, (&(D3D12_RANGE){0, 0}));
     return count;
 }
 

@@ -11,7 +11,7 @@ struct surface_factory
 };
 
 static VkResult STDMETHODCALLTYPE CreateSurface(
-        IDXGIVkSurfaceFactory *iface, VkInstance instance, UNUSED VkPhysicalDevice adapter, VkSurfaceKHR *surface)
+        IVkd3dSurfaceFactory *iface, VkInstance instance, UNUSED VkPhysicalDevice adapter, VkSurfaceKHR *surface)
 {
     const struct adapter_list *list;
 
@@ -20,12 +20,18 @@ static VkResult STDMETHODCALLTYPE CreateSurface(
     return window_create_surface(((struct surface_factory *)iface)->window, list->get_proc_addr, instance, surface);
 }
 
-static const IDXGIVkSurfaceFactoryVtbl surface_factory_vtbl = {UNKNOWN_METHODS, .CreateSurface = CreateSurface};
+static BOOL STDMETHODCALLTYPE WaitForRefresh(IVkd3dSurfaceFactory *iface)
+{
+    return window_wait_for_refresh(((struct surface_factory *)iface)->window);
+}
+
+static const IVkd3dSurfaceFactoryVtbl surface_factory_vtbl = {
+        UNKNOWN_METHODS, .CreateSurface = CreateSurface, .WaitForRefresh = WaitForRefresh};
 
 static const struct object_class surface_factory_class = {
         .name = "surface factory",
         .vtbl = &surface_factory_vtbl,
-        .iids = OBJECT_IIDS(&IID_IDXGIVkSurfaceFactory),
+        .iids = OBJECT_IIDS(&IID_IDXGIVkSurfaceFactory, &IID_IVkd3dSurfaceFactory),
 };
 
 IDXGIVkSurfaceFactory *surface_factory_create(HWND window)

@@ -92,3 +92,8 @@ VkResult window_create_surface(
         return VK_ERROR_SURFACE_LOST_KHR;
     return create ? create(instance, &info, NULL, surface) : VK_ERROR_EXTENSION_NOT_PRESENT;
 }
+
+bool window_wait_for_refresh(UNUSED HWND window)
+{
+    return false;
+}

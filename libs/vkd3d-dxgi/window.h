@@ -54,6 +54,9 @@ void window_leave_fullscreen(HWND window, const struct window_placement *saved);
 VkResult window_create_surface(
         HWND window, PFN_vkGetInstanceProcAddr get_proc_addr, VkInstance instance, VkSurfaceKHR *surface);
 
+/* For the thread that presents. Returns false if the waiting is best left to Vulkan. */
+bool window_wait_for_refresh(HWND window);
+
 static inline UINT rect_width(const RECT *rect)
 {
     return rect->right - rect->left;

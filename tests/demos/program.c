@@ -5,14 +5,15 @@
 #include <png.h>
 #include <stdlib.h>
 
-TEST(it_writes_a_png_of_the_size_asked_for)
+TEST(without_a_display_it_writes_a_png_of_the_size_asked_for)
 {
     static const uint8_t background[] = {16, 20, 32};
     png_image image = {.version = PNG_IMAGE_VERSION};
     uint8_t pixels[21][33][3];
 
     shell_enter_new_folder();
-    CHECK_CONTAINS(shell_succeeds("vkd3d-demo --size=33x21 triangle"), "Wrote frame 0 to triangle.png.");
+    CHECK_CONTAINS(shell_succeeds("env -u DISPLAY -u WAYLAND_DISPLAY vkd3d-demo --size=33x21 triangle"),
+            "Wrote frame 0 to triangle.png.");
     REQUIRE(png_image_begin_read_from_file(&image, shell_path("triangle.png")), "%s", image.message);
     REQUIRE(image.width == 33 && image.height == 21 && image.format == PNG_FORMAT_RGB);
     REQUIRE(png_image_finish_read(&image, NULL, pixels, 0, NULL), "%s", image.message);
@@ -31,7 +32,7 @@ TEST(a_mistake_is_named_and_nothing_is_written)
     CHECK_CONTAINS(shell_fails("vkd3d-demo --size=0x10"), "--size takes");
     CHECK_CONTAINS(shell_fails("vkd3d-demo --size=10"), "--size takes");
     CHECK_CONTAINS(shell_fails("vkd3d-demo --frame=-1"), "--frame takes");
-    CHECK_CONTAINS(shell_fails("VK_DRIVER_FILES=none.json vkd3d-demo"), "driver");
+    CHECK_CONTAINS(shell_fails("VK_DRIVER_FILES=none.json vkd3d-demo -f 0"), "driver");
     CHECK_STRING(shell_succeeds("ls -A"), "");
 }
 
@@ -42,6 +43,6 @@ TEST(the_validation_layer_that_was_asked_for_is_there)
         SKIP("no layer was asked for");
     shell_enter_new_folder();
     CHECK_CONTAINS(
-            shell_succeeds("VK_LOADER_DEBUG=layer vkd3d-demo -s 8x8 triangle 2>&1 | grep 'Insert instance layer'"),
+            shell_succeeds("VK_LOADER_DEBUG=layer vkd3d-demo -f 0 -s 8x8 triangle 2>&1 | grep 'Insert instance layer'"),
             "VK_LAYER_KHRONOS_validation");
 }

@@ -11,6 +11,7 @@ struct window
     const struct window_system *system;
     void *display; /* An xcb_connection_t or a wl_display. */
     void *surface; /* A wl_surface. */
+    struct wayland_pacer *pacer;
     uint32_t id; /* An X window. */
     uint32_t width, height; /* Where the system keeps none. */
 
@@ -46,6 +47,9 @@ HRESULT xlib_attach(struct window *window, void *display, uint32_t id);
 HRESULT wayland_attach(struct window *window, void *display, void *surface);
 HRESULT sdl2_attach(struct window *window, void *sdl_window);
 HRESULT sdl3_attach(struct window *window, void *sdl_window);
+
+void wayland_pacer_wait(struct wayland_pacer *pacer);
+void wayland_pacer_destroy(struct wayland_pacer *pacer);
 
 /* These ask the user's display, and add nothing if there is none. */
 void x11_list_monitors(struct monitor_list *list);

@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-/* It is held while a window's system is called, so that vkd3d_window_destroy() waits for that. */
+/* It is held while a surface is made, so that vkd3d_window_destroy() waits for that. */
 static struct mutex lock = MUTEX_INIT;
 static VECTOR(struct window) windows;
 static HWND last_handle;
@@ -85,7 +85,10 @@ HRESULT vkd3d_window_create(const struct vkd3d_window_info *info, HWND *handle)
     if (HEAP_VECTOR_PUSH(&windows, window))
         *handle = window.handle;
     mutex_unlock(&lock);
-    return *handle ? S_OK : E_OUTOFMEMORY;
+    if (*handle)
+        return S_OK;
+    wayland_pacer_destroy(window.pacer);
+    return E_OUTOFMEMORY;
 }
 
 /* The caller unlocks, whether there is such a window or not. */
@@ -121,6 +124,7 @@ HRESULT vkd3d_window_resize(HWND handle, uint32_t width, uint32_t height)
 HRESULT vkd3d_window_destroy(HWND handle)
 {
     struct window *window = lock_window(handle);
+    struct wayland_pacer *pacer = window ? window->pacer : NULL;
     HRESULT hr;
 
     if (window)
@@ -129,6 +133,7 @@ HRESULT vkd3d_window_destroy(HWND handle)
         HEAP_VECTOR_FREE(&windows);
     if (SUCCEEDED(hr = unlock_and_report(window, handle)))
         swap_chain_forget_window(handle);
+    wayland_pacer_destroy(pacer);
     return hr;
 }
 
@@ -199,6 +204,17 @@ VkResult window_create_surface(
         result = (window->underlying ? window->underlying : window->system)->create_surface(window, &request);
     mutex_unlock(&lock);
     return result;
+}
+
+/* The pacer outlasts the wait, since swap_chain_forget_window() waits for the frame. */
+bool window_wait_for_refresh(HWND handle)
+{
+    struct window window;
+
+    if (!copy_window(handle, &window) || !window.pacer)
+        return false;
+    wayland_pacer_wait(window.pacer);
+    return true;
 }
 
 /* Programs take a monitor for granted, so there is one even without a display. */

@@ -59,6 +59,8 @@ HRESULT surface_init(struct surface *surface, ID3D12CommandQueue *queue, IDXGIVk
 
     *surface = (struct surface){.device = device, .queue = queue, .factory = factory};
     IDXGIVkSurfaceFactory_AddRef(factory);
+    if (SUCCEEDED(IDXGIVkSurfaceFactory_QueryInterface(factory, &IID_IVkd3dSurfaceFactory, (void **)&surface->pacer)))
+        IVkd3dSurfaceFactory_Release(surface->pacer);
 
     if (!device->caps.has.KHR_swapchain)
     {
@@ -252,7 +254,7 @@ static VkResult update_chain(struct surface *surface, const struct frame *frame)
     if (!key.extent.width || !key.extent.height)
         return VK_NOT_READY;
 
-    if (frame->sync_interval)
+    if (frame->sync_interval && !(surface->pacer && IVkd3dSurfaceFactory_WaitForRefresh(surface->pacer)))
         key.wanted_mode = VK_PRESENT_MODE_FIFO_KHR;
     else
         key.wanted_mode = frame->may_tear ? VK_PRESENT_MODE_IMMEDIATE_KHR : VK_PRESENT_MODE_MAILBOX_KHR;

@@ -40,6 +40,7 @@ struct surface
     struct device *device;
     ID3D12CommandQueue *queue;
     IDXGIVkSurfaceFactory *factory;
+    IVkd3dSurfaceFactory *pacer; /* The same object, if it is ours. */
     VkSurfaceKHR vk_surface;
     bool loss_logged;
 

@@ -259,7 +259,7 @@ static UINT STDMETHODCALLTYPE CheckColorSpaceSupport(IVkd3dSwapChain *iface, DXG
     return 0;
 }
 
-static HRESULT STDMETHODCALLTYPE SetColorSpace(IVkd3dSwapChain *iface, DXGI_COLOR_SPACE_TYPE color_space)
+static HRESULT STDMETHODCALLTYPE SetBufferColorSpace(IVkd3dSwapChain *iface, DXGI_COLOR_SPACE_TYPE color_space)
 {
     struct swap_chain *chain = swap_chain_from(iface);
 
@@ -322,7 +322,7 @@ static const IVkd3dSwapChainVtbl swap_chain_vtbl = {
         .SetFrameLatency = SetFrameLatency,
         .Present = Present,
         .CheckColorSpaceSupport = CheckColorSpaceSupport,
-        .SetColorSpace = SetColorSpace,
+        .SetColorSpace = SetBufferColorSpace,
         .SetHDRMetaData = SetHDRMetaData,
         .GetLastPresentCount = GetLastPresentCount,
         .GetFrameStatistics = GetFrameStatistics,
