@@ -168,6 +168,9 @@ TEST(declarations_are_c_plus_plus_s)
             {&model_6, "namespace {int a;} namespace b::c {int d;} int f() {return a + ::b::c::d;}", ""},
             {&model_6, "namespace n {struct s {int f();}; int s::f() {return 1;}}", ""},
             {&model_6, "Buffer b[3], c[5]; float f(Buffer a[]) {return a[1][0].x;} static float x = f(b) + f(c);", ""},
+            {&model_6, "enum e {a = 1, b = 2}; static e both = a | ~b;", ""},
+            {&model_6, "struct s {int f() {return g<2>();} template<int N> int g() {return N;}};", ""},
+            {&model_6, "#define SAY(x) _Pragma(#x)\nSAY(message(\"hello\")) int a;", "s:2:1: note: hello\n"},
             {&model_6, "_Static_assert(sizeof(int) == 2, \"too wide\");",
                     "s:1:15: error: the static assertion fails: too wide\n"},
     };

@@ -171,6 +171,9 @@ static const struct hlsl_expr *make_operation(struct checker *c, enum hlsl_opera
     expr->operands[0] = keeps_literals ? left : convert_operand(c, left, type);
     if (!is_unary)
         expr->operands[1] = keeps_literals ? right : convert_operand(c, right, type);
+    /* Unlike C++, DXC keeps the enumeration, so that flags can be combined. */
+    if (is_enumeration(left->type) && left->type->record == right->type->record && !gives_bools)
+        return make_cast(c, fold_expr(c, expr), left->type);
     return fold_expr(c, expr);
 }
 

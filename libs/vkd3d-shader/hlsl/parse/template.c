@@ -1,7 +1,8 @@
 /* Parses templates, and the names that have template arguments in them.
  *
- * A '<' opens arguments if a '>' closes them, and either the name before it is that of a template or a type comes
- * first after it. The second rule covers Load<T>(), and a member that is used above its declaration. */
+ * A '<' opens arguments if a '>' closes them, and either the name before it is that of a template or they make no
+ * sense as a comparison: a type comes first, or "()" follows. That covers Load<T>(), and a member that is used above
+ * its declaration. */
 #include "hlsl/parse/parser.h"
 
 #define MAX_ARGUMENT_TOKENS 1024
@@ -62,9 +63,9 @@ static const struct hlsl_token *skip_arguments_of(const struct parser *p, const 
         return NULL;
     if (is_known || (name->name->is_template && name->name->is_type))
         return skip_arguments(name + 1);
-    if (!p->is_cpp || !starts_with_type(name + 2) || !(end = skip_arguments(name + 1)))
+    if (!p->is_cpp || !(end = skip_arguments(name + 1)) || end->kind != '(')
         return NULL;
-    return end->kind == '(' ? end : NULL;
+    return end[1].kind == ')' || starts_with_type(name + 2) ? end : NULL;
 }
 
 const struct hlsl_token *skip_path(struct parser *p, const struct hlsl_token *token, const struct hlsl_name **last)

@@ -7,6 +7,7 @@ struct directive
     struct source_location location;
     struct token_list tokens; /* Those after its name, and then a TOKEN_NEWLINE that the count leaves out. */
     struct hlsl_token *output; /* Set to a token if the directive gives one. */
+    struct lexer *lexer; /* NULL if it is in the file. */
 };
 
 /* FXC's numbers for the warnings. */
@@ -29,7 +30,7 @@ static bool is_skipping(const struct preprocessor *pp)
 
 static const struct hlsl_token *read_operands(struct directive *d)
 {
-    struct lexer *lexer = current_lexer(d->pp);
+    struct lexer *lexer = d->lexer ? d->lexer : current_lexer(d->pp);
 
     do
     {
@@ -369,6 +370,18 @@ static void obey_pragma(struct directive *d)
     }
 }
 
+void obey_pragma_text(struct preprocessor *pp, const char *text, struct hlsl_token *token)
+{
+    struct lexer lexer;
+    struct directive d = {pp, token->location, take_list(pp), token, &lexer};
+
+    lexer_init(&lexer, pp->names, text, token->location.file);
+    lexer.line = token->location.line;
+    lexer.in_directive = true;
+    obey_pragma(&d);
+    give_back_list(pp, &d.tokens);
+}
+
 static const struct
 {
     const char *name;
@@ -393,7 +406,7 @@ static const struct
 /* The token is the '#'. It stays so unless the directive has one to give. */
 static void obey_directive(struct preprocessor *pp, struct hlsl_token *token)
 {
-    struct directive d = {pp, token->location, take_list(pp), token};
+    struct directive d = {pp, token->location, take_list(pp), token, NULL};
     uint32_t file = pp->files.count - 1;
     struct hlsl_token name;
     size_t i = 0;

@@ -414,6 +414,29 @@ static void evaluate_defined(struct preprocessor *pp, struct hlsl_token *token)
     become_number(pp, token, name.kind == TOKEN_NAME && name.name->macro);
 }
 
+/* _Pragma("text"). Returns whether it leaves no token. */
+static bool obey_pragma_operator(struct preprocessor *pp, struct hlsl_token *token)
+{
+    struct hlsl_token string = {0}, closing = {0};
+    struct text text = {.arena = pp->arena};
+
+    if (++pp->macro_depth > HLSL_MAX_MACRO_DEPTH)
+        preprocessor_limit(pp, &token->location, "macro calls nest deeper than the limit of %u", HLSL_MAX_MACRO_DEPTH);
+    if (accept_parenthesis(pp))
+        read_expanded_token(pp, &string);
+    --pp->macro_depth;
+    if (string.kind == TOKEN_STRING)
+        read_token(pp, &closing);
+    if (closing.kind != ')')
+    {
+        shader_error(pp->context, &token->location, "expected a string in parentheses after _Pragma");
+        return true;
+    }
+    token_append_contents(&text, &string);
+    obey_pragma_text(pp, text.data, token);
+    return token->kind != TOKEN_PRAGMA;
+}
+
 /* Returns whether the name was replaced by tokens that are still to be read. */
 static bool expand_name(struct preprocessor *pp, struct hlsl_token *token)
 {
@@ -429,6 +452,8 @@ static bool expand_name(struct preprocessor *pp, struct hlsl_token *token)
             return true;
         case MACRO_FUNCTION:
             return expand_call(pp, token, macro);
+        case MACRO_PRAGMA:
+            return obey_pragma_operator(pp, token);
         case MACRO_COUNTER:
             become_number(pp, token, pp->counter++);
             return false;

@@ -60,6 +60,7 @@ static void define_target(struct preprocessor *pp)
     const struct hlsl_profile *profile = pp->names->profile;
 
     define_builtin(pp, "__COUNTER__", MACRO_COUNTER);
+    define_builtin(pp, "_Pragma", MACRO_PRAGMA);
     define_number(pp, "__hlsl_dx_compiler", 1);
     define_number(pp, "__DXC_VERSION_MAJOR", 1);
     define_number(pp, "__DXC_VERSION_MINOR", 7);

@@ -29,6 +29,7 @@ enum macro_kind
     MACRO_LINE,
     MACRO_FILE,
     MACRO_COUNTER,
+    MACRO_PRAGMA,
 };
 
 struct macro
@@ -85,6 +86,8 @@ void source_mark_once_only(struct preprocessor *pp);
 
 /* directive.c: the next token of the files that is not part of a directive, nor skipped by one. */
 void read_source_token(struct preprocessor *pp, struct hlsl_token *token);
+/* Obeys the text of a _Pragma(). The token is that word, and becomes a TOKEN_PRAGMA if pragmas are kept. */
+void obey_pragma_text(struct preprocessor *pp, const char *text, struct hlsl_token *token);
 
 /* condition.c: takes tokens that are already expanded. */
 bool evaluate_condition(
