@@ -124,8 +124,7 @@ TEST(a_template_that_never_ends_is_refused)
     static const char *const sources[] = {
             "template<typename T> struct s {s<s<T> > inner;}; s<int> x;",
             "template<typename T> struct s : s<T> {}; s<int> x;",
-            "template<typename A, typename B> struct p {}; template<typename T> void f(T x) {f((p<T, T>)0);} void g() "
-            "{f(1);}",
+            "template<class A, class B> struct p {}; template<class T> void f(T x) {f((p<T, T>)0);} void g() {f(1);}",
             "template<typename T = int> struct s; template<typename T = s<> > struct s {}; s<> x;",
             "template<typename T> using a = a<T>; template<typename T> void f(a<T> x); void g() {f(1);} a<int> x;",
             "template<int N> static const int v = v<N + 1>; static int x = v<0>;",

@@ -128,6 +128,8 @@ TEST(a_newer_feature_names_what_it_needs)
                     "s:1:9: error: 'template' needs shader model 6.0 and HLSL 2021\n"},
             {&model_5, "ByteAddressBuffer b; static float a = b.Load<float>(0);",
                     "s:1:41: error: Load<T>() needs shader model 6.0\n"},
+            {&model_5, "Buffer b : register(ps_6_0, t0);",
+                    "s:1:21: error: expected a profile or a register, not 'ps_6_0'\n"},
             {&hlsl_2018, "template<typename T> T f(T x);", "s:1:9: error: 'template' needs HLSL 2021\n"},
             {&hlsl_2018, "struct s {uint a : 3;};", "s:1:18: error: a bit field needs HLSL 2021\n"},
             {&hlsl_2018, "struct s {s operator+(s o);};", "s:1:21: error: 'operator' needs HLSL 2021\n"},

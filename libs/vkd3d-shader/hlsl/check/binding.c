@@ -34,11 +34,15 @@ struct hlsl_semantic check_semantic(struct checker *c, const struct syntax_decla
 }
 
 /* A stage, as in "ps", or a profile of the older models too, as in "ps_2_0". */
-static bool is_profile_name(const char *name)
+static bool is_profile_name(const struct checker *c, const char *name)
 {
+    const struct hlsl_profile *profile = hlsl_find_profile(name);
+
+    if (profile)
+        return profile->model < 60 || c->dialect->has_cpp_declarations;
     if (strlen(name) < 2 || !strchr("pvghdc", name[0]) || name[1] != 's')
         return false;
-    if (!name[2] || hlsl_find_profile(name))
+    if (!name[2])
         return true;
     return strlen(name) >= strlen("ps_2_0") && name[2] == '_' && name[3] >= '1' && name[3] <= '4' && name[4] == '_';
 }
@@ -64,7 +68,7 @@ static bool read_reservation(
     int64_t offset = 0;
 
     /* register(space1) and register(ps, space1) */
-    if (c->dialect->has_cpp_declarations && (space ? is_profile_name(slot) : !strncasecmp(slot, "space", 5)))
+    if (c->dialect->has_cpp_declarations && (space ? is_profile_name(c, slot) : !strncasecmp(slot, "space", 5)))
     {
         *result = (struct hlsl_reservation){.has_space = true, .location = syntax->location};
         if (read_index((space ? space : slot) + 5, &result->space))
@@ -75,7 +79,7 @@ static bool read_reservation(
     if (syntax->offset && !check_constant_integer(c, syntax->offset, "the offset of a register", &offset))
         return false;
 
-    if (syntax->profile && !is_profile_name(syntax->profile->text))
+    if (syntax->profile && !is_profile_name(c, syntax->profile->text))
         check_error(c, &syntax->location, "expected a profile or a register, not '%s'", syntax->profile->text);
     else if (!read_slot_index(slot, is_buffer, &result->index))
         check_error(c, &syntax->location, "expected a register, such as t3, not '%s'", slot);
