@@ -23,7 +23,8 @@ pkginclude_HEADERS += \
 	include/vkd3d_utils_ext.h \
 	include/vkd3d_windows.h
 
-idl_sources = $(patsubst include/%.h,include/idl/%.idl,$(idl_headers)) include/idl/newer_lists.idl
+idl_sources = $(patsubst include/%.h,include/idl/%.idl,$(idl_headers)) include/idl/newer_devices.idl \
+	include/idl/newer_lists.idl
 idl_scripts = include/idl/clean.sed include/idl/from_header.sed include/idl/order.awk
 microsoft_idl = \
 	include/microsoft/d3d12.idl \

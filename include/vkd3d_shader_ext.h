@@ -21,6 +21,16 @@ extern "C" {
 /* For HLSL: the vkd3d_shader_root_signature_version of a [RootSignature]. The default is 1.1. */
 #define VKD3D_SHADER_COMPILE_OPTION_EXT_ROOT_SIGNATURE_VERSION ((enum vkd3d_shader_compile_option_name)0x10001)
 
+/* A root signature of version 1.2 is held in u.v_1_1, whose static_samplers then point to the structures below. The
+ * value is Direct3D's. */
+#define VKD3D_SHADER_ROOT_SIGNATURE_VERSION_EXT_1_2 ((enum vkd3d_shader_root_signature_version)0x3)
+
+struct vkd3d_shader_ext_static_sampler_desc
+{
+    struct vkd3d_shader_static_sampler_desc desc;
+    unsigned int flags; /* D3D12_SAMPLER_FLAGS */
+};
+
 /* Vulkan features that vkd3d_shader.h cannot declare. */
 #define VKD3D_SHADER_EXT_FEATURE_SAMPLED_IMAGE_INDEXING 0x1u /* shaderSampledImageArrayDynamicIndexing */
 #define VKD3D_SHADER_EXT_FEATURE_STORAGE_IMAGE_INDEXING 0x2u /* shaderStorageImageArrayDynamicIndexing */

@@ -10,7 +10,7 @@
 struct device_factory
 {
     struct object object;
-    struct tear_off configuration;
+    struct configuration configuration;
     D3D12_DEVICE_FACTORY_FLAGS flags;
 };
 
@@ -146,7 +146,7 @@ static HRESULT factory_create(REFIID iid, void **out)
 
     if (!(factory = object_create(sizeof(*factory), &factory_class, NULL)))
         return E_OUTOFMEMORY;
-    configuration_init(&factory->configuration, &factory->object);
+    configuration_init(&factory->configuration, &factory->object, sizeof(WCHAR));
     return object_return(&factory->object, S_OK, iid, out);
 }
 

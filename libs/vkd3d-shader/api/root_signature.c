@@ -63,6 +63,7 @@ static struct root_signature import_signature(
         struct shader_context *context, const struct vkd3d_shader_versioned_root_signature_desc *source)
 {
     struct vkd3d_shader_root_signature_desc1 desc;
+    struct root_signature signature;
 
     root_signature_check_version(context, source->version);
     desc = source->version == VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0 ? upgrade(context, &source->u.v_1_0)
@@ -76,7 +77,9 @@ static struct root_signature import_signature(
         if (desc.parameters[i].parameter_type == VKD3D_SHADER_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE)
             require_array(context, table->descriptor_ranges, table->descriptor_range_count, "ranges in a table");
     }
-    return (struct root_signature){source->version, desc};
+    signature = (struct root_signature){.version = source->version, .desc = desc};
+    static_samplers_import(context, &signature, desc.static_samplers);
+    return signature;
 }
 
 /* Each of these copies the parameters, and their ranges after them, to the start of a block. */
@@ -131,13 +134,14 @@ static void export_parameters_1_0(const struct vkd3d_shader_root_signature_desc1
 }
 
 /* The caller's copy is one block: the parameters, their ranges, and the static samplers. An empty array is NULL. */
-static void export_signature(struct shader_context *context, const struct vkd3d_shader_root_signature_desc1 *desc,
+static void export_signature(struct shader_context *context, const struct root_signature *signature,
         enum vkd3d_shader_root_signature_version version, struct vkd3d_shader_versioned_root_signature_desc *result)
 {
+    const struct vkd3d_shader_root_signature_desc1 *desc = &signature->desc;
     /* The newest version's structures are the largest. */
     size_t samplers_offset = desc->parameter_count * sizeof(struct vkd3d_shader_root_parameter1)
             + root_signature_range_count(desc) * sizeof(struct vkd3d_shader_descriptor_range1);
-    size_t samplers_size = desc->static_sampler_count * sizeof(*desc->static_samplers);
+    size_t samplers_size = desc->static_sampler_count * static_sampler_size(version);
     void *parameters = NULL, *samplers = NULL;
 
     if (samplers_offset + samplers_size)
@@ -149,7 +153,8 @@ static void export_signature(struct shader_context *context, const struct vkd3d_
         if (samplers_offset)
             parameters = block;
         if (samplers_size)
-            samplers = memcpy(block + samplers_offset, desc->static_samplers, samplers_size);
+            samplers = block + samplers_offset;
+        static_samplers_export(signature, version, samplers);
     }
 
     result->version = version;
@@ -191,7 +196,7 @@ static void parse(struct shader_context *context, void *argument)
         shader_fail_at(context, VKD3D_ERROR, NULL, "the container has no root signature");
     root_signature_read(context, section, &signature);
     root_signature_validate(context, &signature);
-    export_signature(context, &signature.desc, signature.version, call->result);
+    export_signature(context, &signature, signature.version, call->result);
 }
 
 int vkd3d_shader_parse_root_signature(const struct vkd3d_shader_code *dxbc,
@@ -234,7 +239,7 @@ static void convert(struct shader_context *context, void *argument)
     root_signature_check_version(context, call->version);
     if (call->version == signature.version)
         shader_bad_argument(context, "the root signature already has version %#x", call->version);
-    export_signature(context, &signature.desc, call->version, call->result);
+    export_signature(context, &signature, call->version, call->result);
 }
 
 int vkd3d_shader_convert_root_signature(struct vkd3d_shader_versioned_root_signature_desc *dst,

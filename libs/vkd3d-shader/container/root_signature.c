@@ -3,6 +3,7 @@
 
 #include "container/root_signature.h"
 #include "container/dxbc.h"
+#include "vkd3d_shader_ext.h"
 
 struct rts0_header
 {
@@ -65,6 +66,45 @@ struct vkd3d_shader_descriptor_range descriptor_range_to_1_0(const struct vkd3d_
             range->base_shader_register, range->register_space, range->descriptor_table_offset};
 }
 
+size_t static_sampler_size(enum vkd3d_shader_root_signature_version version)
+{
+    return version == VKD3D_SHADER_ROOT_SIGNATURE_VERSION_EXT_1_2 ? sizeof(struct vkd3d_shader_ext_static_sampler_desc)
+                                                                  : sizeof(struct vkd3d_shader_static_sampler_desc);
+}
+
+void static_samplers_import(struct shader_context *context, struct root_signature *signature, const void *stored)
+{
+    size_t count = signature->desc.static_sampler_count, size = static_sampler_size(signature->version);
+    struct vkd3d_shader_static_sampler_desc *samplers =
+            ARENA_ARRAY(&context->arena, struct vkd3d_shader_static_sampler_desc, count);
+    uint32_t *flags = ARENA_ARRAY(&context->arena, uint32_t, count);
+
+    for (size_t i = 0; i < count; ++i)
+    {
+        struct vkd3d_shader_ext_static_sampler_desc sampler = {0};
+
+        memcpy(&sampler, (const char *)stored + i * size, size);
+        samplers[i] = sampler.desc;
+        flags[i] = sampler.flags;
+    }
+    signature->desc.static_samplers = samplers;
+    signature->sampler_flags = flags;
+}
+
+void static_samplers_export(
+        const struct root_signature *signature, enum vkd3d_shader_root_signature_version version, void *stored)
+{
+    size_t size = static_sampler_size(version);
+
+    for (size_t i = 0; i < signature->desc.static_sampler_count; ++i)
+    {
+        const struct vkd3d_shader_ext_static_sampler_desc sampler = {
+                signature->desc.static_samplers[i], signature->sampler_flags ? signature->sampler_flags[i] : 0};
+
+        memcpy((char *)stored + i * size, &sampler, size);
+    }
+}
+
 size_t root_signature_range_count(const struct vkd3d_shader_root_signature_desc1 *desc)
 {
     size_t count = 0;
@@ -79,8 +119,8 @@ size_t root_signature_range_count(const struct vkd3d_shader_root_signature_desc1
 
 void root_signature_check_version(struct shader_context *context, uint32_t version)
 {
-    if (version != VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0 && version != VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1)
-        shader_bad_argument(context, "root signature version %#x is unknown; 1.0 is 0x1 and 1.1 is 0x2", version);
+    if (version < VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0 || version > VKD3D_SHADER_ROOT_SIGNATURE_VERSION_EXT_1_2)
+        shader_bad_argument(context, "root signature version %#x is unknown; 1.0 to 1.2 are 0x1 to 0x3", version);
 }
 
 struct rts0_reader
@@ -165,9 +205,7 @@ void root_signature_read(
         struct shader_context *context, const struct vkd3d_shader_code *section, struct root_signature *signature)
 {
     struct rts0_reader reader = {context, section, signature, 0};
-    struct vkd3d_shader_static_sampler_desc *samplers;
     struct vkd3d_shader_root_parameter1 *parameters;
-    const uint8_t *stored_samplers;
     struct rts0_header header;
 
     read_record(&reader, 0, &header, sizeof(header), "header");
@@ -180,14 +218,11 @@ void root_signature_read(
     for (size_t i = 0; i < header.parameter_count; ++i)
         read_parameter(&reader, header.parameters_offset + i * sizeof(struct rts0_parameter), &parameters[i]);
 
-    stored_samplers =
-            locate(&reader, header.samplers_offset, header.sampler_count, sizeof(*samplers), "static samplers");
-    samplers = ARENA_ARRAY(&context->arena, struct vkd3d_shader_static_sampler_desc, header.sampler_count);
-    if (header.sampler_count)
-        memcpy(samplers, stored_samplers, header.sampler_count * sizeof(*samplers));
-
     signature->desc = (struct vkd3d_shader_root_signature_desc1){
-            header.parameter_count, parameters, header.sampler_count, samplers, header.flags};
+            header.parameter_count, parameters, header.sampler_count, NULL, header.flags};
+    static_samplers_import(context, signature,
+            locate(&reader, header.samplers_offset, header.sampler_count, static_sampler_size(header.version),
+                    "static samplers"));
 }
 
 static size_t contents_size(
@@ -219,7 +254,7 @@ static void write_table(const struct root_signature *signature, const struct vkd
 struct vkd3d_shader_code root_signature_write(struct shader_context *context, const struct root_signature *signature)
 {
     const struct vkd3d_shader_root_signature_desc1 *desc = &signature->desc;
-    size_t samplers_size = desc->static_sampler_count * sizeof(*desc->static_samplers);
+    size_t samplers_size = desc->static_sampler_count * static_sampler_size(signature->version);
     size_t offset = sizeof(struct rts0_header) + desc->parameter_count * sizeof(struct rts0_parameter);
     size_t samplers_offset = offset;
     struct rts0_header header;
@@ -245,7 +280,6 @@ struct vkd3d_shader_code root_signature_write(struct shader_context *context, co
             memcpy(section + offset, &parameter->u, size);
         offset += size;
     }
-    if (samplers_size)
-        memcpy(section + samplers_offset, desc->static_samplers, samplers_size);
+    static_samplers_export(signature, signature->version, section + samplers_offset);
     return (struct vkd3d_shader_code){section, samplers_offset + samplers_size};
 }

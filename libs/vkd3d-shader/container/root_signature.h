@@ -8,6 +8,7 @@ struct root_signature
 {
     enum vkd3d_shader_root_signature_version version;
     struct vkd3d_shader_root_signature_desc1 desc;
+    const uint32_t *sampler_flags; /* Version 1.2 has them. NULL stands for zeroes. */
 };
 
 /* Version 1.0 promises nothing about descriptors or their data. */
@@ -15,6 +16,13 @@ struct root_signature
 
 struct vkd3d_shader_descriptor_range1 descriptor_range_from_1_0(const struct vkd3d_shader_descriptor_range *range);
 struct vkd3d_shader_descriptor_range descriptor_range_to_1_0(const struct vkd3d_shader_descriptor_range1 *range);
+
+/* Static samplers have one layout in a section and in the API, and it depends on the version. Importing takes the
+ * version and count from the signature. */
+size_t static_sampler_size(enum vkd3d_shader_root_signature_version version);
+void static_samplers_import(struct shader_context *context, struct root_signature *signature, const void *stored);
+void static_samplers_export(
+        const struct root_signature *signature, enum vkd3d_shader_root_signature_version version, void *stored);
 
 /* In all its tables. */
 size_t root_signature_range_count(const struct vkd3d_shader_root_signature_desc1 *desc);

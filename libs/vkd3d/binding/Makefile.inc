@@ -20,5 +20,6 @@ runtime_sources += \
 	libs/vkd3d/binding/sets.c \
 	libs/vkd3d/binding/storage.c \
 	libs/vkd3d/binding/storage.h \
+	libs/vkd3d/binding/subobject.c \
 	libs/vkd3d/binding/views.c \
 	libs/vkd3d-common/blob.c

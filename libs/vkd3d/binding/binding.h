@@ -2,12 +2,16 @@
 #pragma once
 
 #include "device/device.h"
+#include "vkd3d_shader.h"
 
 /* Chooses the binding model, and sets the binding tier. Destroying is safe after a failure, and without creating. */
 HRESULT binding_create(struct device *device);
 void binding_destroy(struct device *device);
 
 HRESULT root_signature_create(struct device *device, const void *bytecode, size_t size, REFIID iid, void **out);
+/* Gives the bytecode of a DXIL library's root signature. The name may be NULL if it has only one. */
+HRESULT root_signature_from_library(
+        const void *library, size_t size, const WCHAR *name, size_t wchar_size, struct vkd3d_shader_code *bytecode);
 
 HRESULT descriptor_heap_create(struct device *device, const D3D12_DESCRIPTOR_HEAP_DESC *desc, REFIID iid, void **out);
 UINT descriptor_increment_size(D3D12_DESCRIPTOR_HEAP_TYPE type);

@@ -3,6 +3,7 @@
 #include "binding/binding.h"
 #include "com/invalid.h"
 #include "binding/model.h"
+#include "vkd3d-common/system.h"
 
 _Static_assert(sizeof(struct descriptor_record) == DESCRIPTOR_RECORD_SIZE, "A handle steps by a record.");
 
@@ -28,7 +29,7 @@ HRESULT descriptor_block_create(
     void *memory;
 
     if (block_size(count) >= MAX_BLOCK_SIZE
-            || posix_memalign(&memory, (size_t)1 << block_alignment_shift(count), block_size(count)))
+            || !(memory = aligned_allocate((size_t)1 << block_alignment_shift(count), block_size(count))))
         return E_OUTOFMEMORY;
     *out = block = memset(memory, 0, block_size(count));
     block->count = count;
@@ -77,7 +78,7 @@ void descriptor_block_destroy(struct device *device, struct descriptor_block *bl
     }
     memory_free(device, &block->gpu_memory);
     free(block->cpu_memory);
-    free(block);
+    aligned_free(block);
 }
 
 void descriptor_write(struct device *device, D3D12_CPU_DESCRIPTOR_HANDLE handle, const struct descriptor_record *record)

@@ -117,6 +117,14 @@ const void *stage_bindings_chain(struct stage_bindings *stage, const void *next)
     return &stage->plain;
 }
 
+void stage_bindings_add_to_digest(struct digest *digest, const struct stage_bindings *stage)
+{
+    digest_add(digest, stage->resources, stage->plain.binding_count * sizeof(*stage->resources));
+    digest_add(digest, stage->counters, stage->plain.uav_counter_count * sizeof(*stage->counters));
+    digest_add(digest, stage->constants, stage->plain.push_constant_buffer_count * sizeof(*stage->constants));
+    digest_add(digest, stage->bindless_entries, stage->bindless.binding_count * sizeof(*stage->bindless_entries));
+}
+
 void stage_bindings_cleanup(struct stage_bindings *stage)
 {
     free(stage->matches);

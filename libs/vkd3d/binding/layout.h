@@ -51,6 +51,8 @@ void binding_layouts_destroy(struct device *device);
 
 /* Puts a stage's structures in front of a chain that extends vkd3d_shader_compile_info, and returns the new chain. */
 const void *stage_bindings_chain(struct stage_bindings *stage, const void *next);
+/* Adds all that the chain tells the compiler. */
+void stage_bindings_add_to_digest(struct digest *digest, const struct stage_bindings *stage);
 void stage_bindings_cleanup(struct stage_bindings *stage);
 
 /* For the models. */

@@ -154,7 +154,7 @@ static HRESULT add_parameter(struct root_signature *signature, const D3D12_ROOT_
     return add_range(signature, range, 1, desc->ShaderVisibility);
 }
 
-static HRESULT add_static_sampler(struct root_signature *signature, const D3D12_STATIC_SAMPLER_DESC *desc)
+static HRESULT add_static_sampler(struct root_signature *signature, const D3D12_STATIC_SAMPLER_DESC1 *desc)
 {
     D3D12_SAMPLER_DESC2 sampler = {.Filter = desc->Filter,
             .AddressU = desc->AddressU,
@@ -170,13 +170,14 @@ static HRESULT add_static_sampler(struct root_signature *signature, const D3D12_
             .first_register = desc->ShaderRegister,
             .source = ROOT_SOURCE_STATIC_SAMPLER,
             .offset = signature->static_samplers.count};
-    bool is_integer = desc->BorderColor >= D3D12_STATIC_BORDER_COLOR_OPAQUE_BLACK_UINT;
+    bool is_integer = desc->BorderColor >= D3D12_STATIC_BORDER_COLOR_OPAQUE_BLACK_UINT
+            || (desc->Flags & D3D12_SAMPLER_FLAG_UINT_BORDER_COLOR);
     bool is_white = desc->BorderColor == D3D12_STATIC_BORDER_COLOR_OPAQUE_WHITE
             || desc->BorderColor == D3D12_STATIC_BORDER_COLOR_OPAQUE_WHITE_UINT;
     VkSampler vk_sampler;
     HRESULT hr;
 
-    sampler.Flags = is_integer ? D3D12_SAMPLER_FLAG_UINT_BORDER_COLOR : D3D12_SAMPLER_FLAG_NONE;
+    sampler.Flags = desc->Flags | (is_integer ? D3D12_SAMPLER_FLAG_UINT_BORDER_COLOR : D3D12_SAMPLER_FLAG_NONE);
     for (unsigned int i = 0; i < 4; ++i)
     {
         if (is_white || (i == 3 && desc->BorderColor != D3D12_STATIC_BORDER_COLOR_TRANSPARENT_BLACK))
@@ -212,7 +213,7 @@ static HRESULT sort_ranges(struct root_signature *signature)
     return S_OK;
 }
 
-static HRESULT read_desc(struct root_signature *signature, const D3D12_ROOT_SIGNATURE_DESC1 *desc)
+static HRESULT read_desc(struct root_signature *signature, const D3D12_ROOT_SIGNATURE_DESC2 *desc)
 {
     HRESULT hr;
 
@@ -242,12 +243,13 @@ static HRESULT root_signature_init(struct root_signature *signature, const void 
         return E_OUTOFMEMORY;
     memcpy(signature->bytecode, bytecode, size);
     signature->bytecode_size = size;
+    signature->digest = digest_of(bytecode, size);
 
     if (FAILED(hr = vkd3d_create_versioned_root_signature_deserializer(
                        bytecode, size, &IID_ID3D12VersionedRootSignatureDeserializer, (void **)&reader)))
         return hr;
-    if (SUCCEEDED(hr = root_signature_deserializer_desc(reader, D3D_ROOT_SIGNATURE_VERSION_1_1, &desc)))
-        hr = read_desc(signature, &desc->Desc_1_1);
+    if (SUCCEEDED(hr = root_signature_deserializer_desc(reader, D3D_ROOT_SIGNATURE_VERSION_1_2, &desc)))
+        hr = read_desc(signature, (const void *)&desc->Desc_1_1);
     object_Release((struct object *)reader);
     return hr;
 }

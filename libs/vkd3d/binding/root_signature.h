@@ -2,6 +2,7 @@
 #pragma once
 
 #include "device/device.h"
+#include "pipeline/digest.h"
 #include "vkd3d-common/vector.h"
 
 #define ROOT_BLOCK_SIZE (D3D12_MAX_ROOT_COST * sizeof(uint32_t))
@@ -48,6 +49,7 @@ struct root_signature
     /* Equal bytecode gives the same object. */
     void *bytecode;
     size_t bytecode_size;
+    struct digest digest; /* Of the bytecode. */
 };
 
 /* Takes NULL too. */

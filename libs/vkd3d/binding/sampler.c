@@ -45,6 +45,15 @@ static bool address_mode_is_valid(D3D12_TEXTURE_ADDRESS_MODE mode)
     return mode >= D3D12_TEXTURE_ADDRESS_MODE_WRAP && mode <= D3D12_TEXTURE_ADDRESS_MODE_MIRROR_ONCE;
 }
 
+static bool suits_texel_coordinates(const D3D12_SAMPLER_DESC2 *desc)
+{
+    return (desc->AddressU == D3D12_TEXTURE_ADDRESS_MODE_CLAMP || desc->AddressU == D3D12_TEXTURE_ADDRESS_MODE_BORDER)
+            && (desc->AddressV == D3D12_TEXTURE_ADDRESS_MODE_CLAMP
+                    || desc->AddressV == D3D12_TEXTURE_ADDRESS_MODE_BORDER)
+            && D3D12_DECODE_MIN_FILTER(desc->Filter) == D3D12_DECODE_MAG_FILTER(desc->Filter)
+            && !(desc->Filter & D3D12_ANISOTROPIC_FILTERING_BIT) && !is_comparison(desc->Filter);
+}
+
 static HRESULT validate_desc(const D3D12_SAMPLER_DESC2 *desc)
 {
     if (!address_mode_is_valid(desc->AddressU) || !address_mode_is_valid(desc->AddressV)
@@ -55,6 +64,9 @@ static HRESULT validate_desc(const D3D12_SAMPLER_DESC2 *desc)
             && (desc->ComparisonFunc < D3D12_COMPARISON_FUNC_NEVER
                     || desc->ComparisonFunc > D3D12_COMPARISON_FUNC_ALWAYS))
         return INVALID("ComparisonFunc is %u.", desc->ComparisonFunc);
+    if ((desc->Flags & D3D12_SAMPLER_FLAG_NON_NORMALIZED_COORDINATES) && !suits_texel_coordinates(desc))
+        return INVALID(
+                "NON_NORMALIZED_COORDINATES needs a plain Filter, and CLAMP or BORDER for AddressU and AddressV.");
     return S_OK;
 }
 
@@ -163,6 +175,12 @@ static HRESULT create_vk_sampler(struct device *device, const D3D12_SAMPLER_DESC
         if (!device->caps.features12.samplerFilterMinmax)
             return INVALID("Filter is %#x, but the driver lacks samplerFilterMinmax.", desc->Filter);
         vulkan_chain(&info, &reduction);
+    }
+    if (desc->Flags & D3D12_SAMPLER_FLAG_NON_NORMALIZED_COORDINATES)
+    {
+        info.unnormalizedCoordinates = VK_TRUE;
+        info.mipmapMode = VK_SAMPLER_MIPMAP_MODE_NEAREST;
+        info.mipLodBias = info.minLod = info.maxLod = 0.0f;
     }
     set_border(device, desc, &info, &custom);
     return DEVICE_CALL(device, CreateSampler, &info, NULL, out);

@@ -4,6 +4,7 @@
 #include "com/invalid.h"
 #include "binding/root_signature.h"
 #include "vkd3d-common/blob.h"
+#include "vkd3d_shader_ext.h"
 
 union versioned_desc
 {
@@ -13,14 +14,15 @@ union versioned_desc
 
 _Static_assert(sizeof(D3D12_ROOT_PARAMETER1) == sizeof(struct vkd3d_shader_root_parameter1)
                 && sizeof(D3D12_DESCRIPTOR_RANGE1) == sizeof(struct vkd3d_shader_descriptor_range1)
-                && sizeof(D3D12_STATIC_SAMPLER_DESC) == sizeof(struct vkd3d_shader_static_sampler_desc),
+                && sizeof(D3D12_STATIC_SAMPLER_DESC) == sizeof(struct vkd3d_shader_static_sampler_desc)
+                && sizeof(D3D12_STATIC_SAMPLER_DESC1) == sizeof(struct vkd3d_shader_ext_static_sampler_desc),
         "The two sets of structures must agree.");
 
 struct deserializer
 {
     struct object object;
-    union versioned_desc stored;
-    union versioned_desc converted; /* The other version. */
+    D3D_ROOT_SIGNATURE_VERSION stored_version;
+    union versioned_desc descs[D3D_ROOT_SIGNATURE_VERSION_1_2 + 1]; /* By version. */
 };
 
 HRESULT vkd3d_serialize_versioned_root_signature(
@@ -58,11 +60,7 @@ HRESULT root_signature_deserializer_desc(
 {
     const struct deserializer *deserializer = iface;
 
-    *desc = NULL;
-    if (version == deserializer->stored.d3d12.Version)
-        *desc = &deserializer->stored.d3d12;
-    else if (version == deserializer->converted.d3d12.Version)
-        *desc = &deserializer->converted.d3d12;
+    *desc = version && (size_t)version < ARRAY_SIZE(deserializer->descs) ? &deserializer->descs[version].d3d12 : NULL;
     return *desc ? S_OK : INVALID("There is no root signature version %#x.", version);
 }
 
@@ -83,7 +81,9 @@ static HRESULT STDMETHODCALLTYPE GetRootSignatureDescAtVersion(ID3D12VersionedRo
 static const D3D12_VERSIONED_ROOT_SIGNATURE_DESC *STDMETHODCALLTYPE GetUnconvertedRootSignatureDesc(
         ID3D12VersionedRootSignatureDeserializer *iface)
 {
-    return &((struct deserializer *)iface)->stored.d3d12;
+    const struct deserializer *deserializer = (struct deserializer *)iface;
+
+    return &deserializer->descs[deserializer->stored_version].d3d12;
 }
 
 /* On Windows a deserialiser doesn't answer to IUnknown. */
@@ -99,10 +99,8 @@ static void deserializer_destroy(struct object *object)
 {
     struct deserializer *deserializer = (struct deserializer *)object;
 
-    if (deserializer->stored.shader.version)
-        vkd3d_shader_free_root_signature(&deserializer->stored.shader);
-    if (deserializer->converted.shader.version)
-        vkd3d_shader_free_root_signature(&deserializer->converted.shader);
+    for (size_t i = 0; i < ARRAY_SIZE(deserializer->descs); ++i)
+        vkd3d_shader_free_root_signature(&deserializer->descs[i].shader);
 }
 
 #define DESERIALIZER_METHODS \
@@ -135,7 +133,7 @@ static const struct object_class versioned_deserializer_class = {
 
 static HRESULT deserializer_init(struct deserializer *deserializer, const void *data, size_t size)
 {
-    struct vkd3d_shader_versioned_root_signature_desc stored, converted;
+    struct vkd3d_shader_versioned_root_signature_desc stored;
     char *messages = NULL;
     int result;
 
@@ -144,14 +142,15 @@ static HRESULT deserializer_init(struct deserializer *deserializer, const void *
     vkd3d_shader_free_messages(messages);
     if (result < 0)
         return result == VKD3D_ERROR_OUT_OF_MEMORY ? E_OUTOFMEMORY : E_INVALIDARG;
-    deserializer->stored.shader = stored;
+    deserializer->stored_version = (D3D_ROOT_SIGNATURE_VERSION)stored.version;
+    deserializer->descs[stored.version].shader = stored;
 
-    result = vkd3d_shader_convert_root_signature(&converted,
-            stored.version == VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0 ? VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_1
-                                                                      : VKD3D_SHADER_ROOT_SIGNATURE_VERSION_1_0,
-            &stored);
-    if (result >= 0)
-        deserializer->converted.shader = converted;
+    for (size_t version = D3D_ROOT_SIGNATURE_VERSION_1_0; version < ARRAY_SIZE(deserializer->descs) && result >= 0;
+            ++version)
+    {
+        if (version != stored.version)
+            result = vkd3d_shader_convert_root_signature(&deserializer->descs[version].shader, version, &stored);
+    }
     return hresult_from_vkd3d_result(result);
 }
 

@@ -108,3 +108,6 @@ ULONG STDMETHODCALLTYPE tear_off_Release(struct tear_off *tear_off);
 #define TEAR_OFF_METHODS \
     .QueryInterface = (void *)tear_off_QueryInterface, .AddRef = (void *)tear_off_AddRef, \
     .Release = (void *)tear_off_Release
+
+/* In bytes, without the terminator. The host's WCHAR need not be ours. */
+size_t wide_string_size(const WCHAR *string, size_t wchar_size);

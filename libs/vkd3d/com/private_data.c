@@ -160,10 +160,19 @@ HRESULT STDMETHODCALLTYPE object_SetPrivateDataInterface(struct object *object, 
     return S_OK;
 }
 
-HRESULT STDMETHODCALLTYPE object_SetName(struct object *object, const WCHAR *name)
+size_t wide_string_size(const WCHAR *string, size_t wchar_size)
 {
     static const uint32_t terminator;
-    size_t wchar_size = instance_of(object)->wchar_size, size = 0;
+    size_t size = 0;
+
+    while (memcmp((const char *)string + size, &terminator, wchar_size) != 0)
+        size += wchar_size;
+    return size;
+}
+
+HRESULT STDMETHODCALLTYPE object_SetName(struct object *object, const WCHAR *name)
+{
+    size_t wchar_size = instance_of(object)->wchar_size;
 
     if (!name)
     {
@@ -171,8 +180,6 @@ HRESULT STDMETHODCALLTYPE object_SetName(struct object *object, const WCHAR *nam
         return S_OK;
     }
 
-    /* The host's WCHAR need not be ours. */
-    while (memcmp((const char *)name + size, &terminator, wchar_size) != 0)
-        size += wchar_size;
-    return object_SetPrivateData(object, &WKPDID_D3DDebugObjectNameW, size + wchar_size, name);
+    return object_SetPrivateData(
+            object, &WKPDID_D3DDebugObjectNameW, wide_string_size(name, wchar_size) + wchar_size, name);
 }

@@ -163,7 +163,8 @@ static void choose_framebuffer(struct command_list *list, struct framebuffer *fr
     }
 }
 
-static VkPipeline find_variant(struct command_list *list, const struct framebuffer *framebuffer)
+static struct pipeline_variant_key describe_variant(
+        const struct command_list *list, const struct framebuffer *framebuffer)
 {
     struct pipeline_variant_key key = {
             .color_count = framebuffer->color_count,
@@ -174,13 +175,14 @@ static VkPipeline find_variant(struct command_list *list, const struct framebuff
 
     for (unsigned int i = 0; i < COLOR_TARGET_COUNT; ++i)
         key.color_formats[i] = framebuffer->targets[i].vk_format;
-    return pipeline_state_variant(list->pipeline, &key);
+    return key;
 }
 
 /* Ends the render pass unless it suits the framebuffer and the pipeline, and binds the pipeline. */
 static bool flush_pipeline(struct command_list *list, const struct framebuffer *framebuffer)
 {
-    VkPipeline vk_pipeline = find_variant(list, framebuffer);
+    const struct pipeline_variant_key key = describe_variant(list, framebuffer);
+    VkPipeline vk_pipeline = pipeline_state_variant(list->pipeline, &key);
     bool is_new = vk_pipeline != list->vk_pipelines[VK_PIPELINE_BIND_POINT_GRAPHICS];
 
     if (!vk_pipeline)
@@ -195,6 +197,8 @@ static bool flush_pipeline(struct command_list *list, const struct framebuffer *
     if (list->object.device->caps.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE && is_new)
         list->graphics.dirty_vertex_buffers |= list->pipeline->vertex_buffer_mask;
     command_list_bind_pipeline(list, VK_PIPELINE_BIND_POINT_GRAPHICS, vk_pipeline);
+    if (list->pipeline->has_variant_state)
+        pipeline_state_set_variant(list->pipeline, &key, list->vk_buffer);
     return true;
 }
 
@@ -340,6 +344,8 @@ bool command_list_flush_graphics(struct command_list *list, bool indexed)
 
 bool command_list_prepare_dispatch(struct command_list *list)
 {
+    VkPipeline vk_pipeline;
+
     if (list->type == D3D12_COMMAND_LIST_TYPE_COPY)
         return LIST_INVALID(list, "A copy command list can't dispatch.");
     if (!has_pipeline(list, VK_PIPELINE_BIND_POINT_COMPUTE))
@@ -355,7 +361,9 @@ bool command_list_prepare_dispatch(struct command_list *list)
         queries_resume(list, QUERY_KINDS_OF_DISPATCHES);
     }
 
-    command_list_bind_pipeline(list, VK_PIPELINE_BIND_POINT_COMPUTE, list->pipeline->vk_pipeline);
+    if (!(vk_pipeline = pipeline_state_vk(list->pipeline)))
+        return LIST_FAIL(list, E_FAIL, "The driver failed to load the pipeline state.");
+    command_list_bind_pipeline(list, VK_PIPELINE_BIND_POINT_COMPUTE, vk_pipeline);
     return command_list_check(
             list, binding_state_flush(&list->binding, VK_PIPELINE_BIND_POINT_COMPUTE, list->pipeline->layout));
 }

@@ -24,6 +24,8 @@ runtime_sources += \
 	libs/vkd3d/device/format_support.c \
 	libs/vkd3d/device/instance.c \
 	libs/vkd3d/device/instance.h \
+	libs/vkd3d/device/interop.c \
+	libs/vkd3d/device/interop.h \
 	libs/vkd3d/device/methods.c \
 	libs/vkd3d/device/methods.h \
 	$(platform_sources) \

@@ -6,7 +6,13 @@
 /* The Agility SDK that we stand in for, whichever a program asks for. */
 #define AGILITY_SDK_VERSION 616
 
-void configuration_init(struct tear_off *configuration, struct object *owner);
+struct configuration
+{
+    struct tear_off tear_off;
+    size_t wchar_size;
+};
+
+void configuration_init(struct configuration *configuration, struct object *owner, size_t wchar_size);
 
 /* For the owner's query_other(). */
-HRESULT configuration_query(struct tear_off *configuration, REFIID iid, void **out);
+HRESULT configuration_query(struct configuration *configuration, REFIID iid, void **out);

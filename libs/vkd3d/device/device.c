@@ -4,6 +4,7 @@
 #include "binding/binding.h"
 #include "com/invalid.h"
 #include "device/extensions.h"
+#include "device/interop.h"
 #include "device/methods.h"
 #include "memory/allocator.h"
 #include "meta/meta.h"
@@ -106,12 +107,22 @@ static void device_set_name(struct object *object, const char *name)
     device_set_vk_name(device, VK_OBJECT_TYPE_DEVICE, (uintptr_t)device->vk_device, name);
 }
 
+static HRESULT device_query_other(struct object *object, REFIID iid, void **out)
+{
+    struct device *device = device_from(object);
+    HRESULT hr = configuration_query(&device->configuration, iid, out);
+
+    return hr == E_NOINTERFACE ? interop_query(device, iid, out) : hr;
+}
+
 static const struct object_class device_class = {
         .name = "device",
         .vtbl = &device_vtbl,
         .iids = OBJECT_IIDS(&IID_ID3D12Device, &IID_ID3D12Device1, &IID_ID3D12Device2, &IID_ID3D12Device3,
                 &IID_ID3D12Device4, &IID_ID3D12Device5, &IID_ID3D12Device6, &IID_ID3D12Device7, &IID_ID3D12Device8,
-                &IID_ID3D12Device9, &IID_ID3D12Device10, &IID_ID3D12Device11, &IID_ID3D12Object),
+                &IID_ID3D12Device9, &IID_ID3D12Device10, &IID_ID3D12Device11, &IID_ID3D12Device12, &IID_ID3D12Device13,
+                &IID_ID3D12Device14, &IID_ID3D12Object),
+        .query_other = device_query_other,
         .destroy = device_destroy,
         .set_name = device_set_name,
 };
@@ -182,6 +193,8 @@ static HRESULT device_init(struct device *device, const struct vkd3d_device_crea
     if ((device->parent = info->parent))
         IUnknown_AddRef(device->parent);
     device->luid = info->adapter_luid;
+    configuration_init(&device->configuration, &device->object, device->instance->wchar_size);
+    interop_init(device);
 
     if (!(device->vk_physical_device = instance_choose_adapter(device->instance, info->vk_physical_device)))
         return E_FAIL;

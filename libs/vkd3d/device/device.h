@@ -4,11 +4,12 @@
 
 #include "com/object.h"
 #include "device/capabilities.h"
+#include "device/configuration.h"
 #include "device/format.h"
 #include "device/instance.h"
 #include "memory/address.h"
 
-typedef ID3D12Device11 d3d12_device_iface;
+typedef ID3D12Device14 d3d12_device_iface;
 
 struct queue_family
 {
@@ -39,6 +40,8 @@ struct device
     struct vkd3d_instance *instance;
     VkPhysicalDevice vk_physical_device;
     IUnknown *parent;
+    struct configuration configuration;
+    struct tear_off interop;
     LUID luid;
     _Atomic HRESULT removed_reason;
 

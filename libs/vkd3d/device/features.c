@@ -2,6 +2,7 @@
 
 #include "device/methods.h"
 #include "com/invalid.h"
+#include "pipeline/pipeline.h"
 
 /* The addresses are the driver's, which doesn't say how wide they get. This is the least that D3D12 hardware has. */
 #define ADDRESS_BITS 40
@@ -73,6 +74,38 @@ static HRESULT check_options12(UNUSED const struct device *device, void *data)
 {
     *(D3D12_FEATURE_DATA_D3D12_OPTIONS12 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS12){
             .MSPrimitivesPipelineStatisticIncludesCulledPrimitives = D3D12_TRI_STATE_UNKNOWN};
+    return S_OK;
+}
+
+static HRESULT check_options17(UNUSED const struct device *device, void *data)
+{
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS17 *)data =
+            (D3D12_FEATURE_DATA_D3D12_OPTIONS17){.NonNormalizedCoordinateSamplersSupported = TRUE};
+    return S_OK;
+}
+
+static HRESULT check_options19(const struct device *device, void *data)
+{
+    const struct capabilities *caps = &device->caps;
+
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS19 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS19){
+            .MismatchingOutputDimensionsSupported = TRUE,
+            .SupportedSampleCountsWithNoOutputs = caps->properties.limits.framebufferNoAttachmentsSampleCounts & 0x1f,
+            .RasterizerDesc2Supported = TRUE,
+            .NarrowQuadrilateralLinesSupported = caps->line_rasterization.rectangularLines,
+            .AnisoFilterWithPointMipSupported = TRUE,
+            .MaxSamplerDescriptorHeapSize = D3D12_MAX_SHADER_VISIBLE_SAMPLER_HEAP_SIZE,
+            .MaxSamplerDescriptorHeapSizeWithStaticSamplers = D3D12_MAX_SHADER_VISIBLE_SAMPLER_HEAP_SIZE,
+            .MaxViewDescriptorHeapSize = D3D12_MAX_SHADER_VISIBLE_DESCRIPTOR_HEAP_SIZE_TIER_2,
+    };
+    return S_OK;
+}
+
+static HRESULT check_options21(UNUSED const struct device *device, void *data)
+{
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS21 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS21){
+            .ExecuteIndirectTier = D3D12_EXECUTE_INDIRECT_TIER_1_0,
+    };
     return S_OK;
 }
 
@@ -152,14 +185,16 @@ static HRESULT check_root_signature(const struct device *device, void *data)
     /* A host from before vkd3d 1.2 doesn't pass the versioned functions on to its programs. */
     if (device->instance->api_version < VKD3D_API_VERSION_1_2)
         *version = D3D_ROOT_SIGNATURE_VERSION_1_0;
-    *version = MIN(*version, D3D_ROOT_SIGNATURE_VERSION_1_1);
+    *version = MIN(*version, D3D_ROOT_SIGNATURE_VERSION_1_2);
     return S_OK;
 }
 
-static HRESULT check_shader_cache(UNUSED const struct device *device, void *data)
+static HRESULT check_shader_cache(const struct device *device, void *data)
 {
-    ((D3D12_FEATURE_DATA_SHADER_CACHE *)data)->SupportFlags =
-            D3D12_SHADER_CACHE_SUPPORT_AUTOMATIC_INPROC_CACHE | D3D12_SHADER_CACHE_SUPPORT_SHADER_SESSION_DELETE;
+    ((D3D12_FEATURE_DATA_SHADER_CACHE *)data)->SupportFlags = D3D12_SHADER_CACHE_SUPPORT_SINGLE_PSO
+            | D3D12_SHADER_CACHE_SUPPORT_LIBRARY | D3D12_SHADER_CACHE_SUPPORT_AUTOMATIC_INPROC_CACHE
+            | D3D12_SHADER_CACHE_SUPPORT_SHADER_SESSION_DELETE
+            | (pipelines_are_kept_on_disk(device) ? D3D12_SHADER_CACHE_SUPPORT_AUTOMATIC_DISK_CACHE : 0);
     return S_OK;
 }
 
@@ -209,10 +244,12 @@ static const struct
         FEATURE(D3D12_OPTIONS13, ABSENT),
         FEATURE(D3D12_OPTIONS14, ABSENT),
         FEATURE(D3D12_OPTIONS15, ABSENT),
-        /* Options 16 to 18, which are newer than the packaged headers. */
-        [45] = {2 * sizeof(BOOL), ABSENT},
-        [46] = {2 * sizeof(BOOL), ABSENT},
-        [47] = {sizeof(BOOL), ABSENT},
+        FEATURE(D3D12_OPTIONS16, ABSENT),
+        FEATURE(D3D12_OPTIONS17, check_options17),
+        FEATURE(D3D12_OPTIONS18, ABSENT),
+        FEATURE(D3D12_OPTIONS19, check_options19),
+        FEATURE(D3D12_OPTIONS20, ABSENT),
+        FEATURE(D3D12_OPTIONS21, check_options21),
         FEATURE(ARCHITECTURE, check_architecture),
         FEATURE(ARCHITECTURE1, check_architecture1),
         FEATURE(FEATURE_LEVELS, check_feature_levels),

@@ -131,6 +131,20 @@ static HRESULT STDMETHODCALLTYPE CreateRootSignature(
     return root_signature_create(device_from(iface), bytecode, size, iid, out);
 }
 
+static HRESULT STDMETHODCALLTYPE CreateRootSignatureFromSubobjectInLibrary(d3d12_device_iface *iface, UINT node_mask,
+        const void *library, SIZE_T size, const WCHAR *name, REFIID iid, void **out)
+{
+    struct vkd3d_shader_code code;
+    HRESULT hr;
+
+    cleared(out);
+    if (FAILED(hr = root_signature_from_library(library, size, name, device_from(iface)->instance->wchar_size, &code)))
+        return hr;
+    hr = CreateRootSignature(iface, node_mask, code.code, code.size, iid, out);
+    vkd3d_shader_free_shader_code(&code);
+    return hr;
+}
+
 static HRESULT STDMETHODCALLTYPE CreateGraphicsPipelineState(
         d3d12_device_iface *iface, const D3D12_GRAPHICS_PIPELINE_STATE_DESC *desc, REFIID iid, void **out)
 {
@@ -147,6 +161,12 @@ static HRESULT STDMETHODCALLTYPE CreatePipelineState(
         d3d12_device_iface *iface, const D3D12_PIPELINE_STATE_STREAM_DESC *desc, REFIID iid, void **out)
 {
     return pipeline_state_create_from_stream(device_from(iface), desc, iid, cleared(out));
+}
+
+static HRESULT STDMETHODCALLTYPE CreatePipelineLibrary(
+        d3d12_device_iface *iface, const void *blob, SIZE_T size, REFIID iid, void **out)
+{
+    return pipeline_library_create(device_from(iface), blob, size, iid, cleared(out));
 }
 
 /* Descriptors. */
@@ -449,6 +469,17 @@ COM_STRUCT_METHOD(D3D12_RESOURCE_ALLOCATION_INFO, GetResourceAllocationInfo2, d3
     COM_RETURN_STRUCT(allocation_info_finish(total));
 }
 
+COM_STRUCT_METHOD(D3D12_RESOURCE_ALLOCATION_INFO, GetResourceAllocationInfo3, d3d12_device_iface *iface,
+        UNUSED UINT node_mask, UINT count, const D3D12_RESOURCE_DESC1 *descs, UNUSED const UINT32 *castable_counts,
+        UNUSED const DXGI_FORMAT *const *castable_formats, D3D12_RESOURCE_ALLOCATION_INFO1 *infos)
+{
+    D3D12_RESOURCE_ALLOCATION_INFO total = {0};
+
+    for (UINT i = 0; i < count; ++i)
+        allocation_info_add(device_from(iface), &total, &descs[i], infos ? &infos[i] : NULL);
+    COM_RETURN_STRUCT(allocation_info_finish(total));
+}
+
 static void STDMETHODCALLTYPE GetCopyableFootprints1(d3d12_device_iface *iface, const D3D12_RESOURCE_DESC1 *desc,
         UINT first, UINT count, UINT64 base_offset, D3D12_PLACED_SUBRESOURCE_FOOTPRINT *layouts, UINT *row_counts,
         UINT64 *row_sizes, UINT64 *total_size)
@@ -516,20 +547,18 @@ UNBUILT_CREATOR(CreateProtectedResourceSession1, const D3D12_PROTECTED_RESOURCE_
 UNBUILT_CREATOR(CreateLifetimeTracker, ID3D12LifetimeOwner *)
 UNBUILT_CREATOR(CreateStateObject, const D3D12_STATE_OBJECT_DESC *)
 
-static HRESULT STDMETHODCALLTYPE AddToStateObject(d3d12_device_iface *iface,
-        UNUSED const D3D12_STATE_OBJECT_DESC *addition, UNUSED ID3D12StateObject *base, UNUSED REFIID iid, void **out)
+static HRESULT STDMETHODCALLTYPE OpenExistingHeapFromAddress1(
+        d3d12_device_iface *iface, UNUSED const void *address, UNUSED SIZE_T size, UNUSED REFIID iid, void **out)
 {
     cleared(out);
     return NOT_IMPLEMENTED(iface);
 }
 
-/* This is the result with which a driver turns pipeline libraries down, and programs expect it. */
-static HRESULT STDMETHODCALLTYPE CreatePipelineLibrary(
-        d3d12_device_iface *iface, UNUSED const void *blob, UNUSED SIZE_T size, UNUSED REFIID iid, void **out)
+static HRESULT STDMETHODCALLTYPE AddToStateObject(d3d12_device_iface *iface,
+        UNUSED const D3D12_STATE_OBJECT_DESC *addition, UNUSED ID3D12StateObject *base, UNUSED REFIID iid, void **out)
 {
     cleared(out);
-    NOT_IMPLEMENTED(iface);
-    return DXGI_ERROR_UNSUPPORTED;
+    return NOT_IMPLEMENTED(iface);
 }
 
 static HRESULT STDMETHODCALLTYPE CreateSharedHandle(d3d12_device_iface *iface, UNUSED ID3D12DeviceChild *object,
@@ -585,7 +614,7 @@ static void STDMETHODCALLTYPE CreateSamplerFeedbackUnorderedAccessView(d3d12_dev
     NOT_IMPLEMENTED(iface);
 }
 
-const ID3D12Device11Vtbl device_vtbl = {
+const ID3D12Device14Vtbl device_vtbl = {
         OBJECT_METHODS,
         .GetNodeCount = GetNodeCount,
         .CreateCommandQueue = CreateCommandQueue,
@@ -660,4 +689,7 @@ const ID3D12Device11Vtbl device_vtbl = {
         .CreatePlacedResource2 = CreatePlacedResource2,
         .CreateReservedResource2 = CreateReservedResource2,
         .CreateSampler2 = CreateSampler2,
+        .GetResourceAllocationInfo3 = GetResourceAllocationInfo3,
+        .OpenExistingHeapFromAddress1 = OpenExistingHeapFromAddress1,
+        .CreateRootSignatureFromSubobjectInLibrary = CreateRootSignatureFromSubobjectInLibrary,
 };

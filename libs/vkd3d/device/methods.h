@@ -3,7 +3,7 @@
 
 #include "device/device.h"
 
-extern const ID3D12Device11Vtbl device_vtbl;
+extern const ID3D12Device14Vtbl device_vtbl;
 
 HRESULT device_check_feature(struct device *device, D3D12_FEATURE feature, void *data, UINT size);
 

@@ -36,6 +36,16 @@ HRESULT platform_signal_event(HANDLE event)
     return write((int)(intptr_t)event, &one, sizeof(one)) == sizeof(one) ? S_OK : E_FAIL;
 }
 
+uint64_t platform_module_stamp(const void *address)
+{
+    struct stat status;
+    Dl_info module;
+
+    if (!dladdr(address, &module) || stat(module.dli_fname, &status))
+        return 0;
+    return (uint64_t)status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec + ((uint64_t)status.st_size << 32);
+}
+
 const char *platform_program_name(void)
 {
     return program_invocation_short_name;

@@ -10,6 +10,9 @@ void platform_close_vulkan(void *loader);
 /* Sets one of the system's events: an eventfd, or Windows's own. */
 HRESULT platform_signal_event(HANDLE event);
 
+/* A number that changes whenever the file does of the library that holds the address; or 0. */
+uint64_t platform_module_stamp(const void *address);
+
 /* Without its folder. */
 const char *platform_program_name(void);
 

@@ -40,6 +40,20 @@ static void read_program_path(void)
     GetModuleFileNameA(NULL, program_path, sizeof(program_path) - 1);
 }
 
+uint64_t platform_module_stamp(const void *address)
+{
+    const DWORD flags = GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT;
+    WIN32_FILE_ATTRIBUTE_DATA file;
+    WCHAR path[MAX_PATH];
+    HMODULE module;
+
+    if (!GetModuleHandleExW(flags, address, &module) || !GetModuleFileNameW(module, path, MAX_PATH)
+            || !GetFileAttributesExW(path, GetFileExInfoStandard, &file))
+        return 0;
+    return ((uint64_t)(file.ftLastWriteTime.dwHighDateTime + file.nFileSizeLow) << 32)
+            + file.ftLastWriteTime.dwLowDateTime;
+}
+
 const char *platform_program_name(void)
 {
     static struct once once = ONCE_INIT;

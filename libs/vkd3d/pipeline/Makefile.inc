@@ -1,15 +1,34 @@
 runtime_sources += \
+	libs/vkd3d/pipeline/archive.c \
+	libs/vkd3d/pipeline/archive.h \
 	libs/vkd3d/pipeline/cache.c \
+	libs/vkd3d/pipeline/cache.h \
 	libs/vkd3d/pipeline/compiled.c \
 	libs/vkd3d/pipeline/compiled.h \
+	libs/vkd3d/pipeline/compiler_features.c \
+	libs/vkd3d/pipeline/compiler_features.h \
 	libs/vkd3d/pipeline/description.c \
 	libs/vkd3d/pipeline/description.h \
+	libs/vkd3d/pipeline/digest.c \
+	libs/vkd3d/pipeline/digest.h \
+	libs/vkd3d/pipeline/disk_cache.c \
+	libs/vkd3d/pipeline/disk_cache.h \
+	libs/vkd3d/pipeline/driver.c \
 	libs/vkd3d/pipeline/fixed_function.c \
 	libs/vkd3d/pipeline/fixed_function.h \
+	libs/vkd3d/pipeline/key.c \
+	libs/vkd3d/pipeline/library.c \
 	libs/vkd3d/pipeline/output_merger.c \
+	libs/vkd3d/pipeline/override.c \
 	libs/vkd3d/pipeline/pipeline.h \
 	libs/vkd3d/pipeline/shaders.c \
 	libs/vkd3d/pipeline/shaders.h \
+	libs/vkd3d/pipeline/shared.c \
+	libs/vkd3d/pipeline/shared.h \
 	libs/vkd3d/pipeline/state.c \
+	libs/vkd3d/pipeline/state.h \
+	libs/vkd3d/pipeline/translation.c \
 	libs/vkd3d/pipeline/validation.c \
-	libs/vkd3d/pipeline/vertex_input.c
+	libs/vkd3d/pipeline/vertex_input.c \
+	libs/vkd3d/pipeline/worker.c \
+	libs/vkd3d/pipeline/worker.h

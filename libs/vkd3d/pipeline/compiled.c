@@ -1,155 +1,165 @@
-/* Makes Vulkan pipelines: the one for a description, and the variants that draws turn out to need. */
+/* A pipeline's life: when the driver compiles it, with what from the cache, and which variant a draw gets.
+ *
+ * A new pipeline is compiled before its state is handed out, since programs hide that time behind a loading screen or
+ * on a thread of their own. One that the cache holds only has to be loaded, which is left to the worker, or to the
+ * first draw if that comes sooner. */
 
 #include "pipeline/compiled.h"
 
-/* The last needs a feature. */
-static const VkDynamicState dynamic_states[] = {
-        VK_DYNAMIC_STATE_VIEWPORT_WITH_COUNT,
-        VK_DYNAMIC_STATE_SCISSOR_WITH_COUNT,
-        VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY,
-        VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE,
-        VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE,
-        VK_DYNAMIC_STATE_BLEND_CONSTANTS,
-        VK_DYNAMIC_STATE_STENCIL_REFERENCE,
-        VK_DYNAMIC_STATE_DEPTH_BOUNDS,
-};
-
-static bool has_stencil(VkFormat format)
+/* The key of the first thing that is compiled: NULL for a library, or for compute. */
+static const struct pipeline_variant_key *first_variant(const struct pipeline *pipeline)
 {
-    return format == VK_FORMAT_D24_UNORM_S8_UINT || format == VK_FORMAT_D32_SFLOAT_S8_UINT;
+    return pipeline->fixed_function && !pipeline->is_linked ? &pipeline->fixed_function->expected : NULL;
 }
 
-static VkPipelineDepthStencilStateCreateInfo depth_stencil_for(
-        const struct fixed_function *state, const struct pipeline_variant_key *key)
+static struct digest disk_key(const struct pipeline *pipeline, const struct pipeline_variant_key *variant)
 {
-    VkPipelineDepthStencilStateCreateInfo info = state->depth_stencil;
+    struct digest key = pipeline->shared.key;
 
-    if (key->depth_stencil_format == VK_FORMAT_UNDEFINED)
-        return (VkPipelineDepthStencilStateCreateInfo){.sType = info.sType};
-    info.stencilTestEnable &= has_stencil(key->depth_stencil_format);
-    if (key->read_only_aspects & VK_IMAGE_ASPECT_DEPTH_BIT)
-        info.depthWriteEnable = VK_FALSE;
-    if (key->read_only_aspects & VK_IMAGE_ASPECT_STENCIL_BIT)
-        info.front.writeMask = info.back.writeMask = 0;
-    return info;
+    digest_add(&key, variant, variant ? sizeof(*variant) : 0);
+    return key;
 }
 
-static HRESULT create_graphics(const struct pipeline *pipeline, const struct pipeline_variant_key *key, VkPipeline *out)
+static HRESULT compile_with_cache(
+        const struct pipeline *pipeline, const struct pipeline_variant_key *variant, struct bytes hint, VkPipeline *out)
 {
-    const struct fixed_function *state = pipeline->fixed_function;
-    const VkPipelineDepthStencilStateCreateInfo depth_stencil = depth_stencil_for(state, key);
-    VkPipelineColorBlendStateCreateInfo blend = state->blend;
-    const VkPipelineRenderingCreateInfo rendering = {
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-            .colorAttachmentCount = key->color_count,
-            .pColorAttachmentFormats = key->color_formats,
-            .depthAttachmentFormat = key->depth_stencil_format,
-            .stencilAttachmentFormat =
-                    has_stencil(key->depth_stencil_format) ? key->depth_stencil_format : VK_FORMAT_UNDEFINED,
-    };
-    const VkPipelineTessellationStateCreateInfo tessellation = {
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
-            .patchControlPoints = key->patch_control_points,
-    };
-    const VkPipelineViewportStateCreateInfo viewports = {
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO};
-    const VkPipelineDynamicStateCreateInfo dynamic = {
-            .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,
-            .dynamicStateCount = ARRAY_SIZE(dynamic_states) - !pipeline->device->caps.features.depthBounds,
-            .pDynamicStates = dynamic_states,
-    };
-    const VkGraphicsPipelineCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-            .pNext = &rendering,
-            .flags = pipeline->layout->vk_pipeline_flags,
-            .stageCount = pipeline->stage_count,
-            .pStages = pipeline->stages,
-            .pVertexInputState = &state->vertex_input,
-            .pInputAssemblyState = &state->input_assembly,
-            .pTessellationState = key->patch_control_points ? &tessellation : NULL,
-            .pViewportState = &viewports,
-            .pRasterizationState = &state->rasterization,
-            .pMultisampleState = &state->multisample,
-            .pDepthStencilState = &depth_stencil,
-            .pColorBlendState = &blend,
-            .pDynamicState = &dynamic,
-            .layout = pipeline->layout->vk_layout,
-    };
-
-    blend.attachmentCount = key->color_count;
-    return DEVICE_CALL(pipeline->device, CreateGraphicsPipelines, VK_NULL_HANDLE, 1, &info, NULL, out);
-}
-
-static void destroy_modules(struct pipeline *pipeline)
-{
-    while (pipeline->stage_count)
-        pipeline->device->vk.DestroyShaderModule(
-                pipeline->device->vk_device, pipeline->stages[--pipeline->stage_count].module, NULL);
-}
-
-static HRESULT compile_graphics(struct pipeline *pipeline, struct shader_set *shaders)
-{
-    struct fixed_function *state = pipeline->fixed_function = calloc(1, sizeof(*state));
+    struct disk_cache *disk = pipeline->device->pipelines->disk;
+    const struct digest key = disk_key(pipeline, variant);
+    struct bytes stored = disk_cache_read(disk, key), learnt = {0};
     HRESULT hr;
 
-    if (!state)
-        return E_OUTOFMEMORY;
-    if (FAILED(hr = fixed_function_init(state, shaders))
-            || FAILED(hr = shader_set_compile(shaders, &state->pixel_shader, pipeline->stages)))
-        return hr;
-    return create_graphics(pipeline, &state->expected, &pipeline->vk_pipeline);
-}
-
-static HRESULT compile_compute(struct pipeline *pipeline, struct shader_set *shaders)
-{
-    VkComputePipelineCreateInfo info = {
-            .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
-            .flags = pipeline->layout->vk_pipeline_flags,
-            .layout = pipeline->layout->vk_layout,
-    };
-    HRESULT hr;
-
-    if (FAILED(hr = shader_set_compile(shaders, &(struct pixel_shader_state){.sample_count = 1}, pipeline->stages)))
-        return hr;
-    info.stage = pipeline->stages[0];
-    hr = DEVICE_CALL(pipeline->device, CreateComputePipelines, VK_NULL_HANDLE, 1, &info, NULL, &pipeline->vk_pipeline);
-    destroy_modules(pipeline);
+    hr = driver_compile(pipeline, variant, stored.data ? stored : hint, disk && !stored.data ? &learnt : NULL, out);
+    if (learnt.data)
+        disk_cache_write(disk, key, learnt.data, learnt.size);
+    free(learnt.data);
+    free(stored.data);
     return hr;
 }
 
-HRESULT pipeline_compile(struct device *device, const struct pipeline_desc *desc,
-        const struct root_signature *signature, struct pipeline **out)
+static HRESULT compile_first(struct pipeline *pipeline, struct bytes hint)
 {
-    struct pipeline *pipeline = calloc(1, sizeof(*pipeline));
-    struct shader_set shaders;
     HRESULT hr;
 
-    if (!pipeline)
+    if (!pipeline->is_linked)
+        return compile_with_cache(pipeline, first_variant(pipeline), hint, &pipeline->vk_pipeline);
+    if (FAILED(hr = compile_with_cache(pipeline, NULL, hint, &pipeline->vk_library)))
+        return hr;
+    return driver_link(pipeline, &pipeline->fixed_function->expected, &pipeline->vk_pipeline);
+}
+
+static HRESULT finish(struct pipeline *pipeline, struct bytes hint)
+{
+    mutex_lock(&pipeline->mutex);
+    if (!pipeline->is_finished)
+        pipeline->result = compile_first(pipeline, hint);
+    pipeline->is_finished = true;
+    mutex_unlock(&pipeline->mutex);
+    return pipeline->result;
+}
+
+void pipeline_run_job(struct job *job)
+{
+    finish(CONTAINER_OF(job, struct pipeline, job), (struct bytes){0});
+}
+
+VkPipeline pipeline_state_finish(struct pipeline_state *state)
+{
+    if (FAILED(finish(state->pipeline, (struct bytes){0})))
+        return VK_NULL_HANDLE;
+    atomic_store_explicit(&state->vk_pipeline, state->pipeline->vk_pipeline, memory_order_release);
+    return state->pipeline->vk_pipeline;
+}
+
+/* A state that tests depth or stencil without naming a format takes that of whatever view is bound. */
+static bool should_link(const struct capabilities *caps, const struct fixed_function *state)
+{
+    return state->uses_depth_stencil && !state->expected.depth_stencil_format && !state->is_mesh
+            && !state->rasterization.rasterizerDiscardEnable && caps->pipeline_library.graphicsPipelineLibrary
+            && caps->pipeline_library_properties.graphicsPipelineLibraryFastLinking;
+}
+
+static HRESULT prepare(struct pipeline *pipeline, struct shader_set *set, const struct root_signature *signature)
+{
+    struct fixed_function *state = NULL;
+    HRESULT hr;
+
+    if (FAILED(hr = binding_layout_get(pipeline->device, signature, set->bindings, set->count, &pipeline->layout)))
+        return hr;
+    if (set->stages[0] != STAGE_COMPUTE)
+    {
+        if (!(state = pipeline->fixed_function = calloc(1, sizeof(*state))))
+            return E_OUTOFMEMORY;
+        if (FAILED(hr = fixed_function_init(state, set)))
+            return hr;
+        pipeline->is_linked = should_link(&pipeline->device->caps, state);
+    }
+
+    for (unsigned int i = 0; i < set->count; ++i)
+    {
+        struct pipeline_shader *shader = &pipeline->shaders[pipeline->shader_count++];
+
+        shader->vk_stage = set->bindings[i].vk_stage;
+        if (FAILED(hr = shader_set_translate(set, i, state ? &state->pixel_shader : NULL, &shader->translation)))
+            return hr;
+    }
+    return S_OK;
+}
+
+HRESULT pipeline_get(struct device *device, const struct pipeline_desc *desc, const struct root_signature *signature,
+        const struct pipeline_key *key, struct bytes driver_data, struct pipeline **out)
+{
+    struct pipelines *cache = device->pipelines;
+    struct pipeline *pipeline;
+    bool is_cached = false;
+    struct shader_set set;
+    HRESULT hr;
+
+    if ((*out = shared_find(&cache->pipelines, key->whole)))
+        return S_OK;
+    if (!(pipeline = calloc(1, sizeof(*pipeline))))
         return E_OUTOFMEMORY;
+    pipeline->shared.key = key->whole;
     pipeline->device = device;
     mutex_init(&pipeline->mutex);
 
-    if (SUCCEEDED(hr = shader_set_parse(&shaders, device, desc)))
-        hr = binding_layout_get(device, signature, shaders.bindings, shaders.count, &pipeline->layout);
-    if (SUCCEEDED(hr))
-    {
-        pipeline->stage_count = shaders.count;
-        hr = shaders.stages[0] == STAGE_COMPUTE ? compile_compute(pipeline, &shaders)
-                                                : compile_graphics(pipeline, &shaders);
-    }
-    shader_set_cleanup(&shaders);
-
+    if (SUCCEEDED(hr = shader_set_read(&set, device, desc, key)))
+        hr = prepare(pipeline, &set, signature);
+    shader_set_cleanup(&set);
+    if (SUCCEEDED(hr) && !(is_cached = disk_cache_has(cache->disk, disk_key(pipeline, first_variant(pipeline)))))
+        hr = finish(pipeline, driver_data);
     if (FAILED(hr))
+    {
         pipeline_destroy(pipeline);
-    else
-        *out = pipeline;
+        return hr;
+    }
+
+    shared_publish(&cache->pipelines, &pipeline->shared, key->whole);
+    *out = pipeline;
+    return !is_cached || worker_add(&cache->worker, &pipeline->job) ? S_OK : finish(pipeline, driver_data);
+}
+
+/* Keeping it for every pipeline would double their memory, and drivers have caches of their own. */
+HRESULT pipeline_driver_data(struct pipeline *pipeline, struct bytes *data)
+{
+    const struct pipeline_variant_key *variant = first_variant(pipeline);
+    struct device *device = pipeline->device;
+    VkPipeline again;
+    HRESULT hr;
+
+    *data = disk_cache_read(device->pipelines->disk, disk_key(pipeline, variant));
+    if (data->data)
+        return S_OK;
+    if (SUCCEEDED(hr = driver_compile(pipeline, variant, (struct bytes){0}, data, &again)))
+        device->vk.DestroyPipeline(device->vk_device, again, NULL);
     return hr;
 }
 
-void pipeline_destroy(struct pipeline *pipeline)
+void pipeline_destroy(void *thing)
 {
+    struct pipeline *pipeline = thing;
     struct device *device = pipeline->device;
 
+    worker_cancel(&device->pipelines->worker, &pipeline->job);
     for (struct pipeline_variant *variant = atomic_load(&pipeline->variants), *next; variant; variant = next)
     {
         next = variant->next;
@@ -157,10 +167,11 @@ void pipeline_destroy(struct pipeline *pipeline)
         free(variant);
     }
     device->vk.DestroyPipeline(device->vk_device, pipeline->vk_pipeline, NULL);
-    destroy_modules(pipeline);
+    device->vk.DestroyPipeline(device->vk_device, pipeline->vk_library, NULL);
+    for (uint32_t i = 0; i < pipeline->shader_count; ++i)
+        shared_release(pipeline->shaders[i].translation);
     mutex_destroy(&pipeline->mutex);
     free(pipeline->fixed_function);
-    free(pipeline->key);
     free(pipeline);
 }
 
@@ -173,12 +184,19 @@ static VkPipeline find_variant(struct pipeline *pipeline, const struct pipeline_
     return variant ? variant->vk_pipeline : VK_NULL_HANDLE;
 }
 
+static HRESULT make_variant(struct pipeline *pipeline, const struct pipeline_variant_key *key, VkPipeline *out)
+{
+    if (pipeline->is_linked && key->patch_control_points == pipeline->fixed_function->expected.patch_control_points)
+        return driver_link(pipeline, key, out);
+    LOG_TRACE("A draw waits for a variant, for attachments or patches that the pipeline state didn't declare.");
+    return compile_with_cache(pipeline, key, (struct bytes){0}, out);
+}
+
 static VkPipeline add_variant(struct pipeline *pipeline, const struct pipeline_variant_key *key)
 {
     struct pipeline_variant *variant = malloc(sizeof(*variant));
 
-    LOG_TRACE("Compiling a variant for attachments or patches that the pipeline state didn't declare.");
-    if (!variant || FAILED(create_graphics(pipeline, key, &variant->vk_pipeline)))
+    if (!variant || FAILED(make_variant(pipeline, key, &variant->vk_pipeline)))
     {
         free(variant);
         return VK_NULL_HANDLE;
@@ -189,17 +207,38 @@ static VkPipeline add_variant(struct pipeline *pipeline, const struct pipeline_v
     return variant->vk_pipeline;
 }
 
+/* Drops the differences from what was expected that need no other pipeline. */
+static struct pipeline_variant_key simplify(const struct pipeline *pipeline, struct pipeline_variant_key key)
+{
+    const struct fixed_function *state = pipeline->fixed_function;
+
+    key.read_only_aspects = 0;
+    if (state->dynamic_patch_size || state->is_mesh)
+        key.patch_control_points = state->expected.patch_control_points;
+    if (!pipeline->device->caps.unused_attachments.dynamicRenderingUnusedAttachments)
+        return key;
+
+    for (uint32_t i = 0; i < key.color_count; ++i)
+    {
+        if (!key.color_formats[i])
+            key.color_formats[i] = state->expected.color_formats[i];
+    }
+    if (!key.depth_stencil_format)
+        key.depth_stencil_format = state->expected.depth_stencil_format;
+    return key;
+}
+
 VkPipeline pipeline_state_variant(struct pipeline_state *state, const struct pipeline_variant_key *key)
 {
+    VkPipeline vk_pipeline = pipeline_state_vk(state);
     struct pipeline *pipeline = state->pipeline;
-    struct pipeline_variant_key wanted = *key;
-    VkPipeline vk_pipeline;
+    struct pipeline_variant_key wanted;
 
-    /* A read-only view changes nothing for a pipeline that doesn't write to it. */
-    if (wanted.read_only_aspects)
-        wanted.read_only_aspects &= pipeline->fixed_function->written_aspects;
-    if (LIKELY(!memcmp(&wanted, &state->expected, sizeof(wanted))))
-        return state->vk_pipeline;
+    if (LIKELY(!memcmp(key, &state->expected, sizeof(*key))) || !vk_pipeline)
+        return vk_pipeline;
+    wanted = simplify(pipeline, *key);
+    if (!memcmp(&wanted, &state->expected, sizeof(wanted)))
+        return vk_pipeline;
     if ((vk_pipeline = find_variant(pipeline, &wanted)))
         return vk_pipeline;
 
@@ -208,4 +247,24 @@ VkPipeline pipeline_state_variant(struct pipeline_state *state, const struct pip
         vk_pipeline = add_variant(pipeline, &wanted);
     mutex_unlock(&pipeline->mutex);
     return vk_pipeline;
+}
+
+void pipeline_state_set_variant(
+        const struct pipeline_state *state, const struct pipeline_variant_key *key, VkCommandBuffer vk_buffer)
+{
+    const struct fixed_function *fixed = state->pipeline->fixed_function;
+    const struct vulkan_functions *vk = &state->object.device->vk;
+
+    if (fixed->written_aspects & VK_IMAGE_ASPECT_DEPTH_BIT)
+        vk->CmdSetDepthWriteEnable(vk_buffer, !(key->read_only_aspects & VK_IMAGE_ASPECT_DEPTH_BIT));
+    if (fixed->written_aspects & VK_IMAGE_ASPECT_STENCIL_BIT)
+    {
+        uint32_t allowed = key->read_only_aspects & VK_IMAGE_ASPECT_STENCIL_BIT ? 0 : UINT32_MAX;
+
+        vk->CmdSetStencilWriteMask(
+                vk_buffer, VK_STENCIL_FACE_FRONT_BIT, fixed->depth_stencil.front.writeMask & allowed);
+        vk->CmdSetStencilWriteMask(vk_buffer, VK_STENCIL_FACE_BACK_BIT, fixed->depth_stencil.back.writeMask & allowed);
+    }
+    if (fixed->dynamic_patch_size)
+        vk->CmdSetPatchControlPointsEXT(vk_buffer, key->patch_control_points);
 }

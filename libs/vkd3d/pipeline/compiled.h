@@ -1,9 +1,17 @@
 /* A compiled pipeline: all of a pipeline state but the COM object, which equal states share. */
 #pragma once
 
+#include "pipeline/cache.h"
 #include "pipeline/fixed_function.h"
 #include "vkd3d-common/log.h"
-#include "vkd3d-common/thread.h"
+
+struct pipeline_shader
+{
+    struct translation *translation;
+    VkShaderStageFlagBits vk_stage;
+    VkPipelineShaderStageCreateFlags vk_flags;
+    uint32_t wave_size; /* 0 leaves it to the driver. */
+};
 
 struct pipeline_variant
 {
@@ -14,28 +22,37 @@ struct pipeline_variant
 
 struct pipeline
 {
+    struct shared shared; /* Its key is that of the description. */
     struct device *device;
     const struct binding_layout *layout;
-    VkPipeline vk_pipeline;
+    struct fixed_function *fixed_function; /* NULL for compute. */
+    struct pipeline_shader shaders[MAX_PIPELINE_SHADERS];
+    uint32_t shader_count;
+    /* Its attachments are left open, so its shaders are compiled to a Vulkan library, which each variant links. */
+    bool is_linked;
 
-    /* For graphics, what further variants are made from. */
-    struct fixed_function *fixed_function;
-    VkPipelineShaderStageCreateInfo stages[MAX_PIPELINE_SHADERS];
-    uint32_t stage_count;
+    struct job job;
+    struct mutex mutex; /* For compiling: the first variant, and then each other. */
+    bool is_finished;
+    HRESULT result;
+    VkPipeline vk_library, vk_pipeline;
     struct pipeline_variant *_Atomic variants;
-    struct mutex mutex; /* Only for adding one. */
-
-    /* The cache's, under its lock. */
-    unsigned int references;
-    void *key;
-    size_t key_size;
 };
 
-HRESULT pipeline_compile(struct device *device, const struct pipeline_desc *desc,
-        const struct root_signature *signature, struct pipeline **out);
-void pipeline_destroy(struct pipeline *pipeline);
+/* Gives a reference to the pipeline for a valid description, and makes it unless the device has an equal one.
+ * "driver_data" may be what pipeline_driver_data() gave for it. */
+HRESULT pipeline_get(struct device *device, const struct pipeline_desc *desc, const struct root_signature *signature,
+        const struct pipeline_key *key, struct bytes driver_data, struct pipeline **out);
 
-/* Gives a reference to the pipeline for a valid description, and compiles it unless the device has an equal one. */
-HRESULT pipeline_cache_get(struct device *device, const struct pipeline_desc *desc,
-        const struct root_signature *signature, struct pipeline **out);
-void pipeline_cache_release(struct pipeline *pipeline);
+/* What lets the driver make the pipeline again without compiling. */
+HRESULT pipeline_driver_data(struct pipeline *pipeline, struct bytes *data);
+
+/* For the device's table and worker. */
+void pipeline_destroy(void *thing);
+void pipeline_run_job(struct job *job);
+
+/* Runs the driver's compiler. "key" is for graphics; with a NULL one, the result is the library. "known" may hold the
+ * driver's data from an earlier run. If "learnt" isn't NULL, it gets that of this one, or nothing. */
+HRESULT driver_compile(const struct pipeline *pipeline, const struct pipeline_variant_key *key, struct bytes known,
+        struct bytes *learnt, VkPipeline *out);
+HRESULT driver_link(const struct pipeline *pipeline, const struct pipeline_variant_key *key, VkPipeline *out);

@@ -50,15 +50,36 @@ static void read_depth_stencil1(struct pipeline_desc *desc, const void *data)
             read_u32((const char *)data + offsetof(D3D12_DEPTH_STENCIL_DESC1, DepthBoundsTestEnable));
 }
 
+static void read_rasterizer(struct pipeline_desc *desc, const void *data)
+{
+    D3D12_RASTERIZER_DESC state;
+    D3D12_LINE_RASTERIZATION_MODE lines;
+
+    memcpy(&state, data, sizeof(state));
+    lines = state.AntialiasedLineEnable ? D3D12_LINE_RASTERIZATION_MODE_ALPHA_ANTIALIASED
+                                        : D3D12_LINE_RASTERIZATION_MODE_ALIASED;
+    desc->rasterizer = (D3D12_RASTERIZER_DESC2){state.FillMode, state.CullMode, state.FrontCounterClockwise,
+            (float)state.DepthBias, state.DepthBiasClamp, state.SlopeScaledDepthBias, state.DepthClipEnable,
+            state.MultisampleEnable ? D3D12_LINE_RASTERIZATION_MODE_QUADRILATERAL_WIDE : lines, state.ForcedSampleCount,
+            state.ConservativeRaster};
+}
+
+/* This version only makes the bias a float. */
+static void read_rasterizer1(struct pipeline_desc *desc, const void *data)
+{
+    read_rasterizer(desc, data);
+    desc->rasterizer.DepthBias =
+            float_from_bits(read_u32((const char *)data + offsetof(D3D12_RASTERIZER_DESC1, DepthBias)));
+}
+
 void pipeline_desc_from_graphics(struct pipeline_desc *desc, const D3D12_GRAPHICS_PIPELINE_STATE_DESC *graphics)
 {
     *desc = (struct pipeline_desc){
             .root_signature = graphics->pRootSignature,
-            .shaders = {graphics->VS, graphics->HS, graphics->DS, graphics->GS, graphics->PS},
+            .shaders = {[STAGE_VERTEX] = graphics->VS, graphics->HS, graphics->DS, graphics->GS, graphics->PS},
             .stream_output = graphics->StreamOutput,
             .blend = graphics->BlendState,
             .sample_mask = graphics->SampleMask,
-            .rasterizer = graphics->RasterizerState,
             .input_layout = graphics->InputLayout,
             .strip_cut = graphics->IBStripCutValue,
             .topology_type = graphics->PrimitiveTopologyType,
@@ -70,6 +91,7 @@ void pipeline_desc_from_graphics(struct pipeline_desc *desc, const D3D12_GRAPHIC
             .flags = graphics->Flags,
     };
     memcpy(desc->targets.RTFormats, graphics->RTVFormats, sizeof(desc->targets.RTFormats));
+    read_rasterizer(desc, &graphics->RasterizerState);
     read_depth_stencil(desc, &graphics->DepthStencilState);
 }
 
@@ -106,7 +128,9 @@ static const struct subobject
         SUBOBJECT(STREAM_OUTPUT, D3D12_STREAM_OUTPUT_DESC, stream_output, NULL),
         SUBOBJECT(BLEND, D3D12_BLEND_DESC, blend, NULL),
         SUBOBJECT(SAMPLE_MASK, UINT, sample_mask, NULL),
-        SUBOBJECT(RASTERIZER, D3D12_RASTERIZER_DESC, rasterizer, NULL),
+        SUBOBJECT(RASTERIZER, D3D12_RASTERIZER_DESC, rasterizer, read_rasterizer),
+        SUBOBJECT(RASTERIZER1, D3D12_RASTERIZER_DESC1, rasterizer, read_rasterizer1),
+        SUBOBJECT(RASTERIZER2, D3D12_RASTERIZER_DESC2, rasterizer, NULL),
         SUBOBJECT(DEPTH_STENCIL, D3D12_DEPTH_STENCIL_DESC, depth_stencil, read_depth_stencil),
         SUBOBJECT(DEPTH_STENCIL1, D3D12_DEPTH_STENCIL_DESC1, depth_stencil, read_depth_stencil1),
         SUBOBJECT(DEPTH_STENCIL2, D3D12_DEPTH_STENCIL_DESC2, depth_stencil, NULL),

@@ -2,19 +2,21 @@
 #pragma once
 
 #include "device/device.h"
-#include "vkd3d-common/base.h"
+#include "pipeline/digest.h"
 
-/* In the order in which they run. */
+struct root_signature;
+
+/* In the order in which they run. Stored digests depend on the values. */
 enum pipeline_stage
 {
+    STAGE_AMPLIFICATION,
+    STAGE_MESH,
     STAGE_VERTEX,
     STAGE_HULL,
     STAGE_DOMAIN,
     STAGE_GEOMETRY,
     STAGE_PIXEL,
     STAGE_COMPUTE,
-    STAGE_AMPLIFICATION,
-    STAGE_MESH,
     STAGE_COUNT,
 };
 
@@ -25,7 +27,7 @@ struct pipeline_desc
     D3D12_STREAM_OUTPUT_DESC stream_output;
     D3D12_BLEND_DESC blend;
     UINT sample_mask;
-    D3D12_RASTERIZER_DESC rasterizer;
+    D3D12_RASTERIZER_DESC2 rasterizer;
     D3D12_DEPTH_STENCIL_DESC2 depth_stencil;
     D3D12_INPUT_LAYOUT_DESC input_layout;
     D3D12_INDEX_BUFFER_STRIP_CUT_VALUE strip_cut;
@@ -37,6 +39,11 @@ struct pipeline_desc
     D3D12_CACHED_PIPELINE_STATE cached;
     D3D12_PIPELINE_STATE_FLAGS flags;
     D3D12_VIEW_INSTANCING_DESC view_instancing;
+};
+
+struct pipeline_key
+{
+    struct digest whole, shaders[STAGE_COUNT];
 };
 
 static inline bool pipeline_desc_has_stage(const struct pipeline_desc *desc, enum pipeline_stage stage)
@@ -61,6 +68,10 @@ void pipeline_desc_from_compute(struct pipeline_desc *desc, const D3D12_COMPUTE_
 HRESULT pipeline_desc_from_stream(struct pipeline_desc *desc, const D3D12_PIPELINE_STATE_STREAM_DESC *stream);
 
 /* Checks all that can be checked without reading the shaders or asking the driver. */
-HRESULT pipeline_desc_validate(const struct pipeline_desc *desc);
+HRESULT pipeline_desc_validate(const struct device *device, const struct pipeline_desc *desc);
+
+/* For a valid description. */
+struct pipeline_key pipeline_desc_key(const struct pipeline_desc *desc, const struct root_signature *signature);
+void stream_output_add_to_digest(struct digest *key, const D3D12_STREAM_OUTPUT_DESC *output);
 
 bool blend_is_dual_source(const D3D12_RENDER_TARGET_BLEND_DESC *blend);

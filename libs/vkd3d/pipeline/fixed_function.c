@@ -3,6 +3,8 @@
 #include "com/invalid.h"
 #include "pipeline/fixed_function.h"
 
+#define WIDE_LINE_WIDTH 1.4f
+
 /* Draws choose any topology of the same class. */
 static const VkPrimitiveTopology topology_classes[] = {
         [D3D12_PRIMITIVE_TOPOLOGY_TYPE_POINT] = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
@@ -40,13 +42,15 @@ static HRESULT init_primitives(struct fixed_function *state, const struct shader
 {
     const struct vkd3d_shader_ext_summary *hull = shader_set_summary(shaders, STAGE_HULL);
     const struct vkd3d_shader_ext_summary *geometry = shader_set_summary(shaders, STAGE_GEOMETRY);
-    D3D12_PRIMITIVE_TOPOLOGY_TYPE type = shaders->desc->topology_type;
+    D3D12_PRIMITIVE_TOPOLOGY_TYPE type = hull ? D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH : shaders->desc->topology_type;
 
+    state->topology_type = type;
     state->input_assembly.sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO;
     state->input_assembly.topology = topology_classes[type];
     if (hull)
     {
         state->expected.patch_control_points = MAX(hull->input_vertex_count, 1);
+        state->dynamic_patch_size = shaders->device->caps.dynamic_state2.extendedDynamicState2PatchControlPoints;
         type = tessellator_output_type(hull);
     }
     if (geometry && geometry_input_type(geometry->input_primitive) != type)
@@ -80,12 +84,12 @@ static HRESULT init_stream_output(
     return S_OK;
 }
 
-static HRESULT init_rasterizer(
-        const struct device *device, struct fixed_function *state, const struct pipeline_desc *desc)
+static void init_rasterizer(const struct device *device, struct fixed_function *state, const struct pipeline_desc *desc)
 {
-    const D3D12_RASTERIZER_DESC *wanted = &desc->rasterizer;
+    const D3D12_RASTERIZER_DESC2 *wanted = &desc->rasterizer;
     bool has_clip_control = device->caps.depth_clip.depthClipEnable;
 
+    state->dynamic_depth_bias = desc->flags & D3D12_PIPELINE_STATE_FLAG_DYNAMIC_DEPTH_BIAS;
     /* Direct3D always clamps depth to the viewport. Without the extension, clamping in Vulkan turns clipping off. */
     state->rasterization = (VkPipelineRasterizationStateCreateInfo){
             .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
@@ -94,8 +98,9 @@ static HRESULT init_rasterizer(
             .polygonMode = wanted->FillMode == D3D12_FILL_MODE_WIREFRAME ? VK_POLYGON_MODE_LINE : VK_POLYGON_MODE_FILL,
             .cullMode = cull_modes[wanted->CullMode],
             .frontFace = wanted->FrontCounterClockwise ? VK_FRONT_FACE_COUNTER_CLOCKWISE : VK_FRONT_FACE_CLOCKWISE,
-            .depthBiasEnable = wanted->DepthBias || wanted->SlopeScaledDepthBias != 0.0f,
-            .depthBiasConstantFactor = (float)wanted->DepthBias,
+            .depthBiasEnable =
+                    state->dynamic_depth_bias || wanted->DepthBias != 0.0f || wanted->SlopeScaledDepthBias != 0.0f,
+            .depthBiasConstantFactor = wanted->DepthBias,
             .depthBiasClamp = wanted->DepthBiasClamp,
             .depthBiasSlopeFactor = wanted->SlopeScaledDepthBias,
             .lineWidth = 1.0f,
@@ -106,8 +111,79 @@ static HRESULT init_rasterizer(
         state->depth_clip.depthClipEnable = !!wanted->DepthClipEnable;
         vulkan_chain(&state->rasterization, &state->depth_clip);
     }
-    if (wanted->ConservativeRaster)
-        return INVALID("ConservativeRaster is on, which is not supported.");
+    /* Without this, a driver may double the bias. */
+    if (state->rasterization.depthBiasEnable && device->caps.depth_bias_control.depthBiasExact)
+    {
+        state->bias_representation.sType = VK_STRUCTURE_TYPE_DEPTH_BIAS_REPRESENTATION_INFO_EXT;
+        state->bias_representation.depthBiasExact = VK_TRUE;
+        vulkan_chain(&state->rasterization, &state->bias_representation);
+    }
+}
+
+static D3D12_PRIMITIVE_TOPOLOGY_TYPE rasterized_type(const struct shader_set *shaders)
+{
+    const struct vkd3d_shader_ext_summary *hull = shader_set_summary(shaders, STAGE_HULL);
+    const struct vkd3d_shader_ext_summary *last = shader_set_summary(shaders, STAGE_GEOMETRY);
+
+    if (!last && !(last = shader_set_summary(shaders, STAGE_MESH)))
+        return hull ? tessellator_output_type(hull) : shaders->desc->topology_type;
+    if (last->output_topology == D3D_PRIMITIVE_TOPOLOGY_POINTLIST)
+        return D3D12_PRIMITIVE_TOPOLOGY_TYPE_POINT;
+    return last->output_topology <= D3D_PRIMITIVE_TOPOLOGY_LINESTRIP ? D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE
+                                                                     : D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE;
+}
+
+/* A mode that the driver lacks leaves its default lines. */
+static void init_lines(
+        const struct capabilities *caps, struct fixed_function *state, D3D12_LINE_RASTERIZATION_MODE mode)
+{
+    const VkPhysicalDeviceLineRasterizationFeaturesEXT *features = &caps->line_rasterization;
+    /* Vulkan allows these only with quadrilaterals. */
+    bool needs_samples = state->multisample.sampleShadingEnable || state->multisample.alphaToCoverageEnable;
+    const struct
+    {
+        VkLineRasterizationModeEXT vk_mode;
+        bool works;
+    } modes[] = {
+            [D3D12_LINE_RASTERIZATION_MODE_ALIASED] = {VK_LINE_RASTERIZATION_MODE_BRESENHAM_EXT,
+                    features->bresenhamLines && !needs_samples},
+            [D3D12_LINE_RASTERIZATION_MODE_ALPHA_ANTIALIASED] = {VK_LINE_RASTERIZATION_MODE_RECTANGULAR_SMOOTH_EXT,
+                    features->smoothLines && !needs_samples},
+            [D3D12_LINE_RASTERIZATION_MODE_QUADRILATERAL_WIDE] = {VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT,
+                    features->rectangularLines},
+            [D3D12_LINE_RASTERIZATION_MODE_QUADRILATERAL_NARROW] = {VK_LINE_RASTERIZATION_MODE_RECTANGULAR_EXT,
+                    features->rectangularLines},
+    };
+
+    if (mode == D3D12_LINE_RASTERIZATION_MODE_QUADRILATERAL_WIDE && caps->features.wideLines)
+        state->rasterization.lineWidth = WIDE_LINE_WIDTH;
+    if (!modes[mode].works)
+        return;
+    state->lines.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_LINE_STATE_CREATE_INFO_EXT;
+    state->lines.lineRasterizationMode = modes[mode].vk_mode;
+    vulkan_chain(&state->rasterization, &state->lines);
+}
+
+/* Conservative rasterisation is only for solid triangles. */
+static HRESULT init_coverage_rules(struct fixed_function *state, const struct shader_set *shaders)
+{
+    const D3D12_RASTERIZER_DESC2 *wanted = &shaders->desc->rasterizer;
+    D3D12_PRIMITIVE_TOPOLOGY_TYPE type = rasterized_type(shaders);
+    const struct capabilities *caps = &shaders->device->caps;
+
+    if (wanted->ConservativeRaster && !caps->conservative_tier)
+        return INVALID("ConservativeRaster is on, but the driver lacks VK_EXT_conservative_rasterization.");
+
+    if (type == D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE || wanted->FillMode == D3D12_FILL_MODE_WIREFRAME)
+    {
+        init_lines(caps, state, wanted->LineRasterizationMode);
+    }
+    else if (type == D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE && wanted->ConservativeRaster)
+    {
+        state->conservative.sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_CONSERVATIVE_STATE_CREATE_INFO_EXT;
+        state->conservative.conservativeRasterizationMode = VK_CONSERVATIVE_RASTERIZATION_MODE_OVERESTIMATE_EXT;
+        vulkan_chain(&state->rasterization, &state->conservative);
+    }
     return S_OK;
 }
 
@@ -149,10 +225,13 @@ HRESULT fixed_function_init(struct fixed_function *state, const struct shader_se
 {
     HRESULT hr;
 
-    if (FAILED(hr = vertex_input_init(state, shaders)) || FAILED(hr = init_primitives(state, shaders))
-            || FAILED(hr = init_rasterizer(shaders->device, state, shaders->desc))
-            || FAILED(hr = init_stream_output(shaders->device, state, &shaders->desc->stream_output))
-            || FAILED(hr = output_merger_init(state, shaders)))
+    state->is_mesh = pipeline_desc_has_stage(shaders->desc, STAGE_MESH);
+    if (!state->is_mesh
+            && (FAILED(hr = vertex_input_init(state, shaders)) || FAILED(hr = init_primitives(state, shaders))))
         return hr;
-    return init_multisample(state, shaders);
+    init_rasterizer(shaders->device, state, shaders->desc);
+    if (FAILED(hr = init_stream_output(shaders->device, state, &shaders->desc->stream_output))
+            || FAILED(hr = output_merger_init(state, shaders)) || FAILED(hr = init_multisample(state, shaders)))
+        return hr;
+    return init_coverage_rules(state, shaders);
 }

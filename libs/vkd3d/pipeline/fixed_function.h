@@ -16,10 +16,14 @@ struct fixed_function
     VkPipelineVertexInputDivisorStateCreateInfoEXT divisor_state;
     VkVertexInputBindingDivisorDescriptionEXT divisors[MAX_VERTEX_BUFFERS];
     VkPipelineInputAssemblyStateCreateInfo input_assembly;
+    bool dynamic_patch_size;
 
     VkPipelineRasterizationStateCreateInfo rasterization;
     VkPipelineRasterizationDepthClipStateCreateInfoEXT depth_clip;
     VkPipelineRasterizationStateStreamCreateInfoEXT rasterized_stream;
+    VkPipelineRasterizationLineStateCreateInfoEXT lines;
+    VkPipelineRasterizationConservativeStateCreateInfoEXT conservative;
+    VkDepthBiasRepresentationInfoEXT bias_representation;
     VkPipelineMultisampleStateCreateInfo multisample;
     VkSampleMask sample_mask;
 
@@ -31,7 +35,8 @@ struct fixed_function
     struct pixel_shader_state pixel_shader;
     /* What command lists are told. See struct pipeline_state. */
     struct pipeline_variant_key expected;
-    bool uses_depth_stencil;
+    bool is_mesh, uses_depth_stencil, dynamic_depth_bias;
+    D3D12_PRIMITIVE_TOPOLOGY_TYPE topology_type;
     uint32_t vertex_buffer_mask, stream_output_mask;
 };
 

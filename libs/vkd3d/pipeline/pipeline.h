@@ -1,7 +1,8 @@
 /* Pipeline states: how the device makes them, and what a command list needs from one at a draw or dispatch.
  *
- * Every graphics pipeline has these dynamic states and no others: viewports and scissors with their counts, topology,
- * primitive restart, vertex strides, blend constants, stencil reference, and depth bounds if the device has them. */
+ * A list must set these dynamic states for every graphics pipeline: viewports and scissors with their counts, blend
+ * constants, stencil reference, and depth bounds if the device has them; and unless it has a mesh shader, topology,
+ * primitive restart and vertex strides. */
 #pragma once
 
 #include "device/device.h"
@@ -9,7 +10,7 @@
 struct binding_layout;
 struct pipeline;
 
-/* What Vulkan builds into a pipeline, but only a draw knows for sure. */
+/* What Vulkan can build into a pipeline, but only a draw knows for sure. */
 struct pipeline_variant_key
 {
     /* The attachments of the render pass: VK_FORMAT_UNDEFINED where there is none, and past the count. */
@@ -26,16 +27,22 @@ struct pipeline_state
     struct pipeline *pipeline; /* Equal states share it. */
     VkPipelineBindPoint bind_point;
     const struct binding_layout *layout; /* For binding_state_flush(). */
-    VkPipeline vk_pipeline; /* Of a graphics state, the variant for `expected`. */
+    _Atomic VkPipeline vk_pipeline; /* For pipeline_state_vk(). */
 
     /* The rest is for graphics. A render pass that has just the expected attachments needs no other variant. */
     struct pipeline_variant_key expected;
+    bool is_mesh;
+    bool has_variant_state; /* If so, see pipeline_state_set_variant(). */
     bool uses_depth_stencil; /* Set too if it tests depth or stencil but leaves the format to the bound view. */
     uint32_t sample_count;
     uint32_t vertex_buffer_mask;
     uint32_t stream_output_mask; /* The buffer slots that it writes. */
-    D3D12_PRIMITIVE_TOPOLOGY_TYPE topology_type; /* PATCH exactly if it tessellates. */
+    D3D12_PRIMITIVE_TOPOLOGY_TYPE topology_type; /* PATCH exactly if it tessellates; UNDEFINED for a mesh. */
     D3D12_INDEX_BUFFER_STRIP_CUT_VALUE strip_cut;
+
+    /* Whether the list may replace the cut value, and the depth bias. Then it must also set the bias. */
+    bool dynamic_strip_cut, dynamic_depth_bias;
+    float depth_bias, depth_bias_clamp, slope_scaled_depth_bias;
 };
 
 /* Takes NULL too. */
@@ -47,6 +54,7 @@ static inline struct pipeline_state *pipeline_state_from(ID3D12PipelineState *if
 /* Destroying is safe after a failure, and without creating. */
 HRESULT pipelines_create(struct device *device);
 void pipelines_destroy(struct device *device);
+bool pipelines_are_kept_on_disk(const struct device *device);
 
 HRESULT pipeline_state_create_graphics(
         struct device *device, const D3D12_GRAPHICS_PIPELINE_STATE_DESC *desc, REFIID iid, void **out);
@@ -54,6 +62,20 @@ HRESULT pipeline_state_create_compute(
         struct device *device, const D3D12_COMPUTE_PIPELINE_STATE_DESC *desc, REFIID iid, void **out);
 HRESULT pipeline_state_create_from_stream(
         struct device *device, const D3D12_PIPELINE_STATE_STREAM_DESC *desc, REFIID iid, void **out);
+HRESULT pipeline_library_create(struct device *device, const void *blob, size_t size, REFIID iid, void **out);
 
-/* Takes no lock unless the variant is new, and has to be compiled. Returns VK_NULL_HANDLE, and logs why, on failure. */
+/* These give VK_NULL_HANDLE, and log why, on failure. They take no lock once the pipeline has been used. */
+VkPipeline pipeline_state_finish(struct pipeline_state *state);
 VkPipeline pipeline_state_variant(struct pipeline_state *state, const struct pipeline_variant_key *key);
+
+/* The pipeline of a compute state; or of a graphics state, the variant for `expected`. */
+static inline VkPipeline pipeline_state_vk(struct pipeline_state *state)
+{
+    VkPipeline vk_pipeline = atomic_load_explicit(&state->vk_pipeline, memory_order_acquire);
+
+    return LIKELY(vk_pipeline) ? vk_pipeline : pipeline_state_finish(state);
+}
+
+/* Records the part of the key that is dynamic state. Call it after binding a variant, and when the key changes. */
+void pipeline_state_set_variant(
+        const struct pipeline_state *state, const struct pipeline_variant_key *key, VkCommandBuffer vk_buffer);

@@ -2,24 +2,46 @@
 
 #include "binding/binding.h"
 #include "com/invalid.h"
-#include "pipeline/compiled.h"
+#include "pipeline/state.h"
+#include "trace/trace.h"
+#include "vkd3d-common/blob.h"
 
 static HRESULT STDMETHODCALLTYPE GetCachedBlob(ID3D12PipelineState *iface, ID3DBlob **blob)
 {
-    if (blob)
-        *blob = NULL;
-    return NOT_IMPLEMENTED(iface);
+    struct pipeline *pipeline = pipeline_state_from(iface)->pipeline;
+    struct archive_entry entry = {.description = pipeline->shared.key};
+    size_t size;
+    HRESULT hr;
+
+    if (!blob)
+        return INVALID("ppBlob is NULL.");
+    *blob = NULL;
+    if (FAILED(hr = pipeline_driver_data(pipeline, &entry.driver_data)))
+        return hr;
+
+    size = ARCHIVE_HEADER_SIZE + archive_entry_size(&entry);
+    if (SUCCEEDED(hr = blob_create(NULL, size, blob)))
+    {
+        uint8_t *data = (*blob)->lpVtbl->GetBufferPointer(*blob);
+
+        archive_write(data + ARCHIVE_HEADER_SIZE, &entry);
+        archive_seal(pipeline->device, ARCHIVE_TAG_BLOB, data, size);
+    }
+    free(entry.driver_data.data);
+    return hr;
 }
 
 static void pipeline_state_destroy(struct object *object)
 {
-    pipeline_cache_release(((struct pipeline_state *)object)->pipeline);
+    shared_release(((struct pipeline_state *)object)->pipeline);
 }
 
+/* Programs name every state, so this waits for the pipeline only if a tool is listening. */
 static void pipeline_state_set_name(struct object *object, const char *name)
 {
-    device_set_vk_name(
-            object->device, VK_OBJECT_TYPE_PIPELINE, (uint64_t)((struct pipeline_state *)object)->vk_pipeline, name);
+    if (object->device->vk.SetDebugUtilsObjectNameEXT)
+        device_set_vk_name(object->device, VK_OBJECT_TYPE_PIPELINE,
+                (uint64_t)pipeline_state_vk((struct pipeline_state *)object), name);
 }
 
 static const ID3D12PipelineStateVtbl pipeline_state_vtbl = {DEVICE_CHILD_METHODS, .GetCachedBlob = GetCachedBlob};
@@ -32,20 +54,6 @@ static const struct object_class pipeline_state_class = {
         .set_name = pipeline_state_set_name,
 };
 
-static bool has_root_signature(const D3D12_SHADER_BYTECODE *shader)
-{
-    const struct vkd3d_shader_code code = {shader->pShaderBytecode, shader->BytecodeLength};
-    struct vkd3d_shader_dxbc_desc container;
-    bool found = false;
-
-    if (vkd3d_shader_parse_dxbc(&code, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &container, NULL) < 0)
-        return false;
-    for (size_t i = 0; i < container.section_count; ++i)
-        found |= container.sections[i].tag == read_u32("RTS0");
-    vkd3d_shader_free_dxbc(&container);
-    return found;
-}
-
 static HRESULT create_embedded_root_signature(
         struct device *device, const struct pipeline_desc *desc, ID3D12RootSignature **out)
 {
@@ -53,59 +61,131 @@ static HRESULT create_embedded_root_signature(
     {
         const D3D12_SHADER_BYTECODE *shader = &desc->shaders[stage];
 
-        if (pipeline_desc_has_stage(desc, stage) && has_root_signature(shader))
+        if (pipeline_desc_has_stage(desc, stage) && container_has_section(shader, "RTS0"))
             return root_signature_create(
                     device, shader->pShaderBytecode, shader->BytecodeLength, &IID_ID3D12RootSignature, (void **)out);
     }
     return INVALID("pRootSignature is NULL, and no shader holds a root signature.");
 }
 
-static HRESULT pipeline_state_init(
-        struct pipeline_state *state, const struct pipeline_desc *desc, const struct root_signature *signature)
+static void describe_graphics(struct pipeline_state *state, const struct pipeline_desc *desc)
+{
+    const struct fixed_function *graphics = state->pipeline->fixed_function;
+
+    state->expected = graphics->expected;
+    state->is_mesh = graphics->is_mesh;
+    state->has_variant_state = graphics->written_aspects || graphics->dynamic_patch_size;
+    state->uses_depth_stencil = graphics->uses_depth_stencil;
+    state->sample_count = graphics->multisample.rasterizationSamples;
+    state->vertex_buffer_mask = graphics->vertex_buffer_mask;
+    state->stream_output_mask = graphics->stream_output_mask;
+    state->topology_type = graphics->topology_type;
+    state->strip_cut = desc->strip_cut;
+    state->dynamic_strip_cut = desc->flags & D3D12_PIPELINE_STATE_FLAG_DYNAMIC_INDEX_BUFFER_STRIP_CUT;
+    state->dynamic_depth_bias = graphics->dynamic_depth_bias;
+    state->depth_bias = desc->rasterizer.DepthBias;
+    state->depth_bias_clamp = desc->rasterizer.DepthBiasClamp;
+    state->slope_scaled_depth_bias = desc->rasterizer.SlopeScaledDepthBias;
+}
+
+static HRESULT pipeline_state_init(struct pipeline_state *state, const struct pipeline_desc *desc,
+        const struct root_signature *signature, const struct pipeline_key *key, struct bytes driver_data)
 {
     bool is_compute = pipeline_desc_has_stage(desc, STAGE_COMPUTE);
-    const struct fixed_function *graphics;
     HRESULT hr;
 
     if (!is_compute && desc->stream_output.NumEntries
             && !(signature->flags & D3D12_ROOT_SIGNATURE_FLAG_ALLOW_STREAM_OUTPUT))
         return INVALID("StreamOutput has entries, but the root signature's Flags lack ALLOW_STREAM_OUTPUT.");
-    if (FAILED(hr = pipeline_cache_get(state->object.device, desc, signature, &state->pipeline)))
+    if (FAILED(hr = pipeline_get(state->object.device, desc, signature, key, driver_data, &state->pipeline)))
         return hr;
 
     state->bind_point = is_compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS;
     state->layout = state->pipeline->layout;
-    state->vk_pipeline = state->pipeline->vk_pipeline;
-    if (!(graphics = state->pipeline->fixed_function))
-        return S_OK;
-    state->expected = graphics->expected;
-    state->uses_depth_stencil = graphics->uses_depth_stencil;
-    state->sample_count = graphics->multisample.rasterizationSamples;
-    state->vertex_buffer_mask = graphics->vertex_buffer_mask;
-    state->stream_output_mask = graphics->stream_output_mask;
-    state->topology_type = desc->topology_type;
-    state->strip_cut = desc->strip_cut;
+    if (!is_compute)
+        describe_graphics(state, desc);
     return S_OK;
 }
 
-/* Takes the result of reading the description. A state doesn't keep its root signature. */
+static HRESULT make_with_signature(const struct root_signature *signature, const struct pipeline_desc *desc,
+        const struct archive_entry *stored, struct pipeline_state *known, struct pipeline_state **out)
+{
+    const struct pipeline_key key = pipeline_desc_key(desc, signature);
+    struct pipeline_state *state;
+    HRESULT hr;
+
+    if (stored && !digest_equal(stored->description, key.whole))
+        return INVALID("The description differs from the one that the cached pipeline was made from.");
+    if (known)
+    {
+        object_AddRef(&known->object);
+        *out = known;
+        return S_OK;
+    }
+
+    if (!(state = object_create(sizeof(*state), &pipeline_state_class, signature->object.device)))
+        return E_OUTOFMEMORY;
+    if (FAILED(hr = pipeline_state_init(
+                       state, desc, signature, &key, stored ? stored->driver_data : (struct bytes){0})))
+        object_Release(&state->object);
+    else
+        *out = state;
+    return hr;
+}
+
+/* A state doesn't keep its root signature. */
+HRESULT pipeline_state_make(struct device *device, const struct pipeline_desc *desc, const struct archive_entry *stored,
+        struct pipeline_state *known, struct pipeline_state **out)
+{
+    ID3D12RootSignature *signature = desc->root_signature;
+    uint64_t start = trace_begin(device);
+    HRESULT hr;
+
+    *out = NULL;
+    if (FAILED(hr = pipeline_desc_validate(device, desc)))
+        return hr;
+    if (signature && root_signature_from(signature)->object.device != device)
+        return INVALID("pRootSignature belongs to another device.");
+    if (!signature && FAILED(hr = create_embedded_root_signature(device, desc, &signature)))
+        return hr;
+    hr = make_with_signature(root_signature_from(signature), desc, stored, known, out);
+    if (!desc->root_signature)
+        object_Release(&root_signature_from(signature)->object);
+    trace_end(device, start, "Create a pipeline state");
+    return hr;
+}
+
+HRESULT pipeline_state_return(struct pipeline_state *state, HRESULT hr, REFIID iid, void **out)
+{
+    if (SUCCEEDED(hr))
+        return object_return(&state->object, hr, iid, out);
+    if (out)
+        *out = NULL;
+    return hr;
+}
+
+static HRESULT read_cached_blob(
+        const struct device *device, const D3D12_CACHED_PIPELINE_STATE *cached, struct archive_entry *entry)
+{
+    struct archive_reader reader;
+    HRESULT hr = archive_open(&reader, device, ARCHIVE_TAG_BLOB, cached->pCachedBlob, cached->CachedBlobSizeInBytes);
+
+    return FAILED(hr) || archive_read(&reader, entry) ? hr : INVALID("CachedPSO holds no pipeline.");
+}
+
+/* Takes the result of reading the description. */
 static HRESULT pipeline_state_create(
         struct device *device, const struct pipeline_desc *desc, HRESULT hr, REFIID iid, void **out)
 {
-    ID3D12RootSignature *embedded = NULL;
-    struct pipeline_state *state;
+    bool has_blob = SUCCEEDED(hr) && desc->cached.CachedBlobSizeInBytes;
+    struct pipeline_state *state = NULL;
+    struct archive_entry stored;
 
-    if (!(state = object_create(sizeof(*state), &pipeline_state_class, device)))
-        return E_OUTOFMEMORY;
+    if (has_blob)
+        hr = read_cached_blob(device, &desc->cached, &stored);
     if (SUCCEEDED(hr))
-        hr = pipeline_desc_validate(desc);
-    if (SUCCEEDED(hr) && !desc->root_signature)
-        hr = create_embedded_root_signature(device, desc, &embedded);
-    if (SUCCEEDED(hr))
-        hr = pipeline_state_init(state, desc, root_signature_from(embedded ? embedded : desc->root_signature));
-    if (embedded)
-        object_Release(&root_signature_from(embedded)->object);
-    return object_return(&state->object, hr, iid, out);
+        hr = pipeline_state_make(device, desc, has_blob ? &stored : NULL, NULL, &state);
+    return pipeline_state_return(state, hr, iid, out);
 }
 
 HRESULT pipeline_state_create_graphics(

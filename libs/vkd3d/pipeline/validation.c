@@ -96,12 +96,16 @@ static HRESULT validate_depth_stencil(const D3D12_DEPTH_STENCIL_DESC2 *state)
     return S_OK;
 }
 
-static HRESULT validate_rasterizer(const D3D12_RASTERIZER_DESC *state)
+static HRESULT validate_rasterizer(const D3D12_RASTERIZER_DESC2 *state)
 {
     if (!in_range(state->FillMode, D3D12_FILL_MODE_WIREFRAME, D3D12_FILL_MODE_SOLID))
         return INVALID("FillMode is %u.", state->FillMode);
     if (!in_range(state->CullMode, D3D12_CULL_MODE_NONE, D3D12_CULL_MODE_BACK))
         return INVALID("CullMode is %u.", state->CullMode);
+    if ((unsigned int)state->LineRasterizationMode > D3D12_LINE_RASTERIZATION_MODE_QUADRILATERAL_NARROW)
+        return INVALID("LineRasterizationMode is %u.", state->LineRasterizationMode);
+    if ((unsigned int)state->ConservativeRaster > D3D12_CONSERVATIVE_RASTERIZATION_MODE_ON)
+        return INVALID("ConservativeRaster is %u.", state->ConservativeRaster);
     if (state->ForcedSampleCount && (!is_power_of_two(state->ForcedSampleCount) || state->ForcedSampleCount > 16))
         return INVALID("ForcedSampleCount is %u.", state->ForcedSampleCount);
     return S_OK;
@@ -156,7 +160,7 @@ static HRESULT validate_stream_output(const D3D12_STREAM_OUTPUT_DESC *output)
     return S_OK;
 }
 
-static HRESULT validate_primitives(const struct pipeline_desc *desc)
+static HRESULT validate_primitives(const struct device *device, const struct pipeline_desc *desc)
 {
     bool tessellates = pipeline_desc_has_stage(desc, STAGE_HULL);
 
@@ -164,32 +168,44 @@ static HRESULT validate_primitives(const struct pipeline_desc *desc)
         return INVALID("Only one of HS and DS is set.");
     if (!in_range(desc->topology_type, D3D12_PRIMITIVE_TOPOLOGY_TYPE_POINT, D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH))
         return INVALID("PrimitiveTopologyType is %u.", desc->topology_type);
-    if (tessellates != (desc->topology_type == D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH))
+    if (tessellates != (desc->topology_type == D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH)
+            && !(tessellates && device->instance->tessellates_any_topology))
         return INVALID("PrimitiveTopologyType must be PATCH with HS and DS, and only then.");
     if ((unsigned int)desc->strip_cut > D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_0xFFFFFFFF)
         return INVALID("IBStripCutValue is %u.", desc->strip_cut);
-    if (desc->view_instancing.ViewInstanceCount > 1)
-        return INVALID("ViewInstanceCount is %u, but view instancing is not supported.",
-                desc->view_instancing.ViewInstanceCount);
+    return validate_input_layout(&desc->input_layout);
+}
+
+/* A mesh pipeline ignores the input assembler's state. */
+static HRESULT validate_mesh(const struct device *device, const struct pipeline_desc *desc)
+{
+    if (!device->caps.mesh_tier)
+        return INVALID("MS is set, but the device has no mesh shaders.");
+    if (pipeline_desc_has_stage(desc, STAGE_HULL) || pipeline_desc_has_stage(desc, STAGE_DOMAIN)
+            || pipeline_desc_has_stage(desc, STAGE_GEOMETRY) || desc->stream_output.NumEntries)
+        return INVALID("MS is set together with HS, DS, GS or StreamOutput.");
     return S_OK;
 }
 
-HRESULT pipeline_desc_validate(const struct pipeline_desc *desc)
+HRESULT pipeline_desc_validate(const struct device *device, const struct pipeline_desc *desc)
 {
-    bool has_vertex = pipeline_desc_has_stage(desc, STAGE_VERTEX);
+    bool is_mesh = pipeline_desc_has_stage(desc, STAGE_MESH), is_compute = pipeline_desc_has_stage(desc, STAGE_COMPUTE);
     HRESULT hr;
 
     if (desc->node_mask > 1)
         return INVALID("NodeMask is %#x, but the device has one node.", desc->node_mask);
-    if (pipeline_desc_has_stage(desc, STAGE_MESH) || pipeline_desc_has_stage(desc, STAGE_AMPLIFICATION))
-        return INVALID("MS or AS is set, but mesh shaders are not supported.");
-    if (has_vertex == pipeline_desc_has_stage(desc, STAGE_COMPUTE))
-        return INVALID("Exactly one of VS and CS must be set.");
+    if (pipeline_desc_has_stage(desc, STAGE_VERTEX) + is_mesh + is_compute != 1)
+        return INVALID("Exactly one of VS, MS and CS must be set.");
+    if (pipeline_desc_has_stage(desc, STAGE_AMPLIFICATION) && !is_mesh)
+        return INVALID("AS is set without MS.");
     /* A compute state ignores the rest. */
-    if (!has_vertex)
+    if (is_compute)
         return S_OK;
 
-    if (FAILED(hr = validate_primitives(desc)) || FAILED(hr = validate_input_layout(&desc->input_layout))
+    if (desc->view_instancing.ViewInstanceCount > 1)
+        return INVALID("ViewInstanceCount is %u, but view instancing is not supported.",
+                desc->view_instancing.ViewInstanceCount);
+    if (FAILED(hr = is_mesh ? validate_mesh(device, desc) : validate_primitives(device, desc))
             || FAILED(hr = validate_stream_output(&desc->stream_output))
             || FAILED(hr = validate_rasterizer(&desc->rasterizer))
             || FAILED(hr = validate_depth_stencil(&desc->depth_stencil)))

@@ -29,8 +29,7 @@ GPU_TEST(invalid_state_names_its_field)
     CHECK_REFUSED(desc, PrimitiveTopologyType = D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH, "PrimitiveTopologyType");
     CHECK_REFUSED(desc, RasterizerState.CullMode = 7, "CullMode");
     CHECK_REFUSED(desc, RasterizerState.FillMode = 0, "FillMode");
-    CHECK_EQ(gpu.options.ConservativeRasterizationTier, D3D12_CONSERVATIVE_RASTERIZATION_TIER_NOT_SUPPORTED);
-    CHECK_REFUSED(desc, RasterizerState.ConservativeRaster = 1, "ConservativeRaster is on, which is not supported");
+    CHECK_REFUSED(desc, RasterizerState.ConservativeRaster = 2, "ConservativeRaster is 2");
     CHECK_REFUSED(desc, InputLayout.NumElements = 1, "pInputElementDescs");
     CHECK_REFUSED(desc, StreamOutput.NumEntries = 1, "pSODeclaration");
 

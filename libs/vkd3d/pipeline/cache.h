@@ -1,0 +1,16 @@
+/* What a device keeps so that no work on a pipeline is done twice. */
+#pragma once
+
+#include "pipeline/compiler_features.h"
+#include "pipeline/disk_cache.h"
+#include "pipeline/shared.h"
+#include "pipeline/worker.h"
+
+struct pipelines
+{
+    struct shared_table pipelines, shaders, translations;
+    struct disk_cache *disk; /* May be NULL. */
+    struct worker worker;
+    struct compiler_features features;
+    char *override_folder; /* NULL unless the user replaces shaders. */
+};

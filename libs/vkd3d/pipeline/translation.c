@@ -1,0 +1,139 @@
+/* Turns a pipeline's shaders into SPIR-V, unless another pipeline or an earlier run has done so. */
+
+#include "pipeline/cache.h"
+#include "pipeline/shaders.h"
+#include "vkd3d-common/log.h"
+
+/* The last stage before the rasteriser does. */
+static bool streams_out(const struct shader_set *set, unsigned int index)
+{
+    return set->desc->stream_output.NumEntries && set->stages[index] < STAGE_PIXEL
+            && (index + 1 == set->count || set->stages[index + 1] == STAGE_PIXEL);
+}
+
+_Static_assert(sizeof(D3D12_SO_DECLARATION_ENTRY) == sizeof(struct vkd3d_shader_transform_feedback_element),
+        "vkd3d-shader's elements have the layout of Direct3D's entries.");
+
+static HRESULT compile(struct shader_set *set, unsigned int index, const struct pixel_shader_state *pixel,
+        struct vkd3d_shader_code *spirv)
+{
+    const struct compiler_features *features = &set->device->pipelines->features;
+    const D3D12_STREAM_OUTPUT_DESC *output = &set->desc->stream_output;
+    const struct vkd3d_shader_parameter sample_count = {
+            .name = VKD3D_SHADER_PARAMETER_NAME_RASTERIZER_SAMPLE_COUNT,
+            .type = VKD3D_SHADER_PARAMETER_TYPE_IMMEDIATE_CONSTANT,
+            .data_type = VKD3D_SHADER_PARAMETER_DATA_TYPE_UINT32,
+            .u.immediate_constant.u.u32 = pixel->sample_count,
+    };
+    struct vkd3d_shader_spirv_target_info target = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_SPIRV_TARGET_INFO,
+            .environment = VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_1,
+            .extensions = features->extensions,
+            .extension_count = features->extension_count,
+            .parameters = &sample_count,
+            .parameter_count = 1,
+    };
+    const struct vkd3d_shader_ext_target_info ext_target = {
+            VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO, &target, features->ext_features};
+    const struct vkd3d_shader_ext_link_info link = {VKD3D_SHADER_STRUCTURE_TYPE_EXT_LINK_INFO, &ext_target,
+            index ? set->shaders[index - 1]->parsed : NULL,
+            index + 1 < set->count ? set->shaders[index + 1]->parsed : NULL};
+    const struct vkd3d_shader_transform_feedback_info feedback = {VKD3D_SHADER_STRUCTURE_TYPE_TRANSFORM_FEEDBACK_INFO,
+            &link, (const void *)output->pSODeclaration, output->NumEntries, output->pBufferStrides,
+            output->NumStrides};
+    const struct vkd3d_shader_compile_info info = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+            .next = stage_bindings_chain(
+                    &set->bindings[index], streams_out(set, index) ? (const void *)&feedback : &link),
+            .source_type = set->shaders[index]->summary->major >= 6 ? VKD3D_SHADER_SOURCE_DXBC_DXIL
+                                                                    : VKD3D_SHADER_SOURCE_DXBC_TPF,
+            .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY,
+            .options = features->options,
+            .option_count = ARRAY_SIZE(features->options),
+            .log_level = VKD3D_SHADER_LOG_ERROR,
+    };
+    char *messages = NULL;
+    int result;
+
+    if (set->stages[index] == STAGE_PIXEL)
+    {
+        target.dual_source_blending = pixel->dual_source;
+        target.output_swizzles = pixel->output_swizzles;
+        target.output_swizzle_count = ARRAY_SIZE(pixel->output_swizzles);
+    }
+    result = vkd3d_shader_ext_compile(set->shaders[index]->parsed, &info, spirv, &messages);
+    return shader_finish_call(result, messages, "translate", set->bindings[index].name);
+}
+
+/* All that compile() gives the compiler, but for the features, which are the same throughout a cache. */
+static struct digest find_key(const struct shader_set *set, unsigned int index, const struct pixel_shader_state *pixel)
+{
+    static const struct digest no_neighbour;
+    struct digest key = set->shaders[index]->shared.key;
+
+    digest_add(&key, index ? &set->shaders[index - 1]->output_side : &no_neighbour, sizeof(key));
+    digest_add(&key, index + 1 < set->count ? &set->shaders[index + 1]->input_side : &no_neighbour, sizeof(key));
+    stage_bindings_add_to_digest(&key, &set->bindings[index]);
+    DIGEST_ADD(&key, *pixel);
+    if (streams_out(set, index))
+        stream_output_add_to_digest(&key, &set->desc->stream_output);
+    return key;
+}
+
+static HRESULT get_spirv(struct shader_set *set, unsigned int index, const struct pixel_shader_state *pixel,
+        struct digest key, struct bytes *spirv)
+{
+    const struct bytes *replacement = &set->shaders[index]->replacement;
+    struct disk_cache *disk = set->device->pipelines->disk;
+    struct vkd3d_shader_code code;
+    HRESULT hr;
+
+    if (replacement->data)
+        return bytes_copy(spirv, replacement->data, replacement->size) ? S_OK : E_OUTOFMEMORY;
+    *spirv = disk_cache_read(disk, key);
+    if (spirv->data)
+        return S_OK;
+
+    LOG_TRACE("Translating a %s shader.", set->bindings[index].name);
+    if (FAILED(hr = compile(set, index, pixel, &code)))
+        return hr;
+    disk_cache_write(disk, key, code.code, code.size);
+    hr = bytes_copy(spirv, code.code, code.size) ? S_OK : E_OUTOFMEMORY;
+    vkd3d_shader_free_shader_code(&code);
+    return hr;
+}
+
+HRESULT shader_set_translate(
+        struct shader_set *set, unsigned int index, const struct pixel_shader_state *pixel, struct translation **out)
+{
+    static const struct pixel_shader_state no_pixels = {.sample_count = 1};
+    struct shared_table *table = &set->device->pipelines->translations;
+    struct translation *translation;
+    struct digest key;
+    HRESULT hr;
+
+    if (set->stages[index] != STAGE_PIXEL)
+        pixel = &no_pixels;
+    key = find_key(set, index, pixel);
+    if ((*out = shared_find(table, key)))
+        return S_OK;
+
+    if (!(translation = calloc(1, sizeof(*translation))))
+        return E_OUTOFMEMORY;
+    if (FAILED(hr = get_spirv(set, index, pixel, key, &translation->spirv)))
+    {
+        translation_destroy(translation);
+        return hr;
+    }
+    shared_publish(table, &translation->shared, key);
+    *out = translation;
+    return S_OK;
+}
+
+void translation_destroy(void *thing)
+{
+    struct translation *translation = thing;
+
+    free(translation->spirv.data);
+    free(translation);
+}
