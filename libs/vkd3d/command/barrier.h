@@ -60,3 +60,4 @@ void barrier_track_writes(struct command_list *list, enum write_kind kind, const
 void barrier_settle_writes(struct command_list *list, enum write_kind kind);
 
 void command_list_resource_barriers(struct command_list *list, UINT count, const D3D12_RESOURCE_BARRIER *barriers);
+void command_list_enhanced_barriers(struct command_list *list, UINT32 group_count, const D3D12_BARRIER_GROUP *groups);

@@ -126,7 +126,7 @@ static void clear_texture(struct command_list *list, const struct uav_clear *cle
     };
     struct resource *resource = view->resource;
     VkImageSubresourceRange range = view->key.range;
-    VkExtent3D extent = resource_mip_extent(resource, range.baseMipLevel);
+    VkExtent3D extent = resource_view_extent(resource, range.baseMipLevel, clear->format);
     const D3D12_RECT whole = {0, 0, extent.width, extent.height};
     struct region region = region_of_image(resource);
     struct image_view_key key = {

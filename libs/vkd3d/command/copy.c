@@ -184,6 +184,11 @@ static VkExtent3D smaller_size(VkExtent3D a, VkExtent3D b)
     return (VkExtent3D){MIN(a.width, b.width), MIN(a.height, b.height), MIN(a.depth, b.depth)};
 }
 
+static uint32_t count_blocks(uint64_t texels, uint32_t block_size)
+{
+    return align_up(texels, block_size) / block_size;
+}
+
 static bool place_box(struct command_list *list, struct transfer *transfer, const D3D12_BOX *box)
 {
     uint32_t width = transfer->source.format->block_width, height = transfer->source.format->block_height;
@@ -191,11 +196,12 @@ static bool place_box(struct command_list *list, struct transfer *transfer, cons
 
     if (!place_origin(list, "The source", &transfer->source, box->left, box->top, box->front, &room))
         return false;
-    if (box->right % width || box->bottom % height)
+    if ((box->right % width && box->right != transfer->source.extent.width)
+            || (box->bottom % height && box->bottom != transfer->source.extent.height))
         return LIST_INVALID(list, "The box ends at (%u, %u), inside a block.", box->right, box->bottom);
 
     transfer->size =
-            (VkExtent3D){(box->right - box->left) / width, (box->bottom - box->top) / height, box->back - box->front};
+            (VkExtent3D){count_blocks(box->right - box->left, width), count_blocks(box->bottom - box->top, height), box->back - box->front};
     return size_fits(transfer->size, room)
             || LIST_INVALID(
                     list, "The box ends at (%u, %u, %u), outside the source.", box->right, box->bottom, box->back);
@@ -234,8 +240,8 @@ static bool have_same_shape(const struct resource *a, const struct resource *b)
     if (resource_is_buffer(a))
         return a->desc.Width == b->desc.Width;
     return a->desc.DepthOrArraySize == b->desc.DepthOrArraySize && a->desc.MipLevels == b->desc.MipLevels
-            && a->desc.Width * b->format->block_width == b->desc.Width * a->format->block_width
-            && a->desc.Height * b->format->block_height == b->desc.Height * a->format->block_height;
+            && count_blocks(a->desc.Width, a->format->block_width) == count_blocks(b->desc.Width, b->format->block_width)
+            && count_blocks(a->desc.Height, a->format->block_height) == count_blocks(b->desc.Height, b->format->block_height);
 }
 
 void command_list_copy_resource(struct command_list *list, struct resource *destination, struct resource *source)

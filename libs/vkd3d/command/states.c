@@ -78,6 +78,45 @@ static const struct
         {STATE(RESOLVE_SOURCE), VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL},
 };
 
+/* clang-format off */
+#define LAYOUT(name, state) {D3D12_BARRIER_LAYOUT_##name, STATE(state)}
+#define QUEUE_LAYOUTS(name, state) \
+    LAYOUT(name, state), LAYOUT(DIRECT_QUEUE_##name, state), LAYOUT(COMPUTE_QUEUE_##name, state)
+/* clang-format on */
+
+static const struct
+{
+    D3D12_BARRIER_LAYOUT layout;
+    D3D12_RESOURCE_STATES state;
+} layout_states[] = {
+        LAYOUT(UNDEFINED, COMMON),
+        LAYOUT(RENDER_TARGET, RENDER_TARGET),
+        LAYOUT(DEPTH_STENCIL_WRITE, DEPTH_WRITE),
+        LAYOUT(DEPTH_STENCIL_READ, DEPTH_READ),
+        LAYOUT(RESOLVE_SOURCE, RESOLVE_SOURCE),
+        LAYOUT(RESOLVE_DEST, RESOLVE_DEST),
+        LAYOUT(SHADING_RATE_SOURCE, SHADING_RATE_SOURCE),
+        QUEUE_LAYOUTS(COMMON, COMMON),
+        QUEUE_LAYOUTS(GENERIC_READ, GENERIC_READ),
+        QUEUE_LAYOUTS(UNORDERED_ACCESS, UNORDERED_ACCESS),
+        QUEUE_LAYOUTS(SHADER_RESOURCE, ALL_SHADER_RESOURCE),
+        QUEUE_LAYOUTS(COPY_SOURCE, COPY_SOURCE),
+        QUEUE_LAYOUTS(COPY_DEST, COPY_DEST),
+        /* The direct queue's generic read that compute queues may share, which is newer than the packaged headers. */
+        {31, STATE(GENERIC_READ)},
+};
+
+bool resource_state_from_layout(D3D12_BARRIER_LAYOUT layout, D3D12_RESOURCE_STATES *state)
+{
+    for (size_t i = 0; i < ARRAY_SIZE(layout_states); ++i)
+    {
+        *state = layout_states[i].state;
+        if (layout_states[i].layout == layout)
+            return true;
+    }
+    return false;
+}
+
 bool resource_state_is_valid(D3D12_RESOURCE_STATES state)
 {
     return !(state & WRITE_STATES) || is_power_of_two(state);

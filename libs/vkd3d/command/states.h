@@ -19,6 +19,10 @@ struct access_scope
 /* A state is one that writes, or any number that only read. */
 bool resource_state_is_valid(D3D12_RESOURCE_STATES state);
 
+/* The state that a layout of the enhanced barriers stands for; the common one, for the undefined layout. Returns false
+ * for a layout that the device lacks. */
+bool resource_state_from_layout(D3D12_BARRIER_LAYOUT layout, D3D12_RESOURCE_STATES *state);
+
 /* The stages and accesses of a state, as far as a queue family with these capabilities has them. */
 struct access_scope resource_state_scope(
         const struct device *device, D3D12_RESOURCE_STATES state, VkQueueFlags queue_flags);

@@ -2,6 +2,7 @@
  * is a block of its own. */
 
 #include "memory/allocator.h"
+#include "com/invalid.h"
 #include "device/device.h"
 #include "trace/trace.h"
 #include "vkd3d-common/log.h"
@@ -12,6 +13,8 @@
 #define BLOCK_PAGES 256
 #define SHARED_MAX_PAGES 64
 #define NORMAL_PRIORITY 0.5f
+#define SMALL_BAR_SIZE (256u << 20)
+#define HOST_POINTER VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT
 
 #define LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
 #define MAPPABLE (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
@@ -137,18 +140,28 @@ static HRESULT block_create_buffer(
     return S_OK;
 }
 
-static HRESULT block_publish_address(struct device *device, struct memory_block *block, VkDeviceSize size)
+VkDeviceAddress memory_buffer_address(const struct device *device, VkBuffer vk_buffer)
 {
-    const VkBufferDeviceAddressInfo info = {
-            .sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = block->buffer.vk_buffer};
+    const VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = vk_buffer};
+
+    return device->vk.GetBufferDeviceAddress(device->vk_device, &info);
+}
+
+static HRESULT block_publish(struct device *device, struct memory_block *block, VkDeviceSize size)
+{
     HRESULT hr;
 
-    block->buffer.address = device->vk.GetBufferDeviceAddress(device->vk_device, &info);
-    block->start = align_up(block->buffer.address, MEMORY_PAGE_SIZE) - block->buffer.address;
     block->buffer.size = block->start + size;
     hr = address_map_insert(&device->addresses, &block->buffer);
     block->has_address = SUCCEEDED(hr);
     return hr;
+}
+
+static HRESULT block_publish_aligned(struct device *device, struct memory_block *block, VkDeviceSize size)
+{
+    block->buffer.address = memory_buffer_address(device, block->buffer.vk_buffer);
+    block->start = align_up(block->buffer.address, MEMORY_PAGE_SIZE) - block->buffer.address;
+    return block_publish(device, block, size);
 }
 
 static HRESULT block_allocate_memory(
@@ -202,7 +215,7 @@ static HRESULT block_init(
     {
         if (FAILED(hr = DEVICE_CALL(device, BindBufferMemory, block->buffer.vk_buffer, block->vk_memory, 0)))
             return hr;
-        if (!request->vk_image && FAILED(hr = block_publish_address(device, block, size)))
+        if (!request->vk_image && FAILED(hr = block_publish_aligned(device, block, size)))
             return hr;
     }
 
@@ -381,6 +394,56 @@ HRESULT memory_create_buffer(struct device *device, enum memory_kind kind, VkDev
     return memory_allocate(device, &request, allocation);
 }
 
+/* The first byte must stay where it is, so the address is only as aligned as the driver makes it. */
+static HRESULT block_import(struct device *device, struct memory_block *block, void *pointer, VkDeviceSize size)
+{
+    static const VkExternalMemoryBufferCreateInfo external = {
+            .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, .handleTypes = HOST_POINTER};
+    static const VkMemoryAllocateFlagsInfo flags = {
+            .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+    const VkImportMemoryHostPointerInfoEXT import = {
+            VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT, &flags, HOST_POINTER, pointer};
+    const VkMemoryAllocateInfo memory_info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, &import, size, block->type};
+    VkBufferCreateInfo buffer_info = memory_buffer_info(device, size);
+    HRESULT hr;
+
+    buffer_info.pNext = &external;
+    block->cpu = pointer;
+    if (FAILED(hr = DEVICE_CALL(device, CreateBuffer, &buffer_info, NULL, &block->buffer.vk_buffer))
+            || FAILED(hr = DEVICE_CALL(device, AllocateMemory, &memory_info, NULL, &block->vk_memory))
+            || FAILED(hr = DEVICE_CALL(device, BindBufferMemory, block->buffer.vk_buffer, block->vk_memory, 0)))
+        return hr;
+    block->buffer.address = memory_buffer_address(device, block->buffer.vk_buffer);
+    return block_publish(device, block, size);
+}
+
+HRESULT memory_import(struct device *device, void *pointer, VkDeviceSize size, struct allocation *allocation)
+{
+    VkMemoryHostPointerPropertiesEXT properties = {.sType = VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
+    VkDeviceSize alignment = device->caps.host_memory_properties.minImportedHostPointerAlignment;
+    uint32_t types = device->allocator->buffer_types & matching_types(device, &(struct preference){MAPPABLE, 0});
+    struct memory_block *block;
+    HRESULT hr;
+
+    if (!device->caps.has.EXT_external_memory_host)
+        return INVALID("A heap of the program's memory needs VK_EXT_external_memory_host.");
+    if (!pointer || (uintptr_t)pointer % alignment || !size || size % MEMORY_PAGE_SIZE)
+        return INVALID("The address must be a multiple of %" PRIu64 ", and the size one of 64 KiB.", alignment);
+    if (device->vk.GetMemoryHostPointerPropertiesEXT(device->vk_device, HOST_POINTER, pointer, &properties) < 0
+            || !(types &= properties.memoryTypeBits))
+        return INVALID("The driver can't use the memory at %p.", pointer);
+
+    if (!(block = calloc(1, sizeof(*block))))
+        return E_OUTOFMEMORY;
+    block->type = lowest_bit(types);
+    block->priority = NORMAL_PRIORITY;
+    if (SUCCEEDED(hr = block_import(device, block, pointer, size)))
+        *allocation = block_slice(block, 0, size);
+    else
+        block_destroy(device, block);
+    return hr;
+}
+
 /* Returns whether the block has left its pool, and is to be destroyed. */
 static bool pool_give_back(struct pool *pool, const struct allocation *allocation)
 {
@@ -480,6 +543,14 @@ D3D12_RESOURCE_HEAP_TIER memory_heap_tier(const struct device *device)
     if (types_for_all(device->allocator, D3D12_HEAP_FLAG_NONE) & matching_types(device, &local))
         return D3D12_RESOURCE_HEAP_TIER_2;
     return D3D12_RESOURCE_HEAP_TIER_1;
+}
+
+bool memory_has_gpu_upload(const struct device *device)
+{
+    const VkPhysicalDeviceMemoryProperties *memory = &device->caps.memory;
+    uint32_t types = matching_types(device, &(struct preference){LOCAL | MAPPABLE, 0}) & device->allocator->buffer_types;
+
+    return types && memory->memoryHeaps[memory->memoryTypes[lowest_bit(types)].heapIndex].size > SMALL_BAR_SIZE;
 }
 
 /* Vulkan promises the same memory types for all images of one tiling, apart from each depth format. */

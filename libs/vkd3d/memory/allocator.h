@@ -31,6 +31,12 @@ uint32_t memory_type_of(const struct allocation *allocation);
 uint32_t memory_types_for_heap(const struct device *device, enum memory_kind kind, D3D12_HEAP_FLAGS flags);
 D3D12_RESOURCE_HEAP_TIER memory_heap_tier(const struct device *device);
 
+/* Whether the CPU can map most of video memory, as it can with a resizable BAR. */
+bool memory_has_gpu_upload(const struct device *device);
+
+/* Makes buffer memory of the program's own. E_INVALIDARG is logged. */
+HRESULT memory_import(struct device *device, void *pointer, VkDeviceSize size, struct allocation *allocation);
+
 /* These tell the driver what to page out last, if it listens and the memory isn't shared with other allocations. */
 void memory_set_priority(struct device *device, const struct allocation *allocation, D3D12_RESIDENCY_PRIORITY priority);
 void memory_set_evicted(struct device *device, const struct allocation *allocation, bool evicted);

@@ -10,8 +10,10 @@ static const char *find_properties_fault(const struct device *device, const D3D1
     D3D12_CPU_PAGE_PROPERTY page = properties->CPUPageProperty;
     D3D12_MEMORY_POOL pool = properties->MemoryPoolPreference;
 
-    if (properties->Type < D3D12_HEAP_TYPE_DEFAULT || properties->Type > D3D12_HEAP_TYPE_CUSTOM)
+    if (properties->Type < D3D12_HEAP_TYPE_DEFAULT || properties->Type > D3D12_HEAP_TYPE_GPU_UPLOAD)
         return "Type is unknown";
+    if (properties->Type == D3D12_HEAP_TYPE_GPU_UPLOAD && !memory_has_gpu_upload(device))
+        return "Type is GPU upload, but the CPU can't map the device's memory";
     if (properties->CreationNodeMask > 1 || properties->VisibleNodeMask > 1)
         return "CreationNodeMask or VisibleNodeMask names a second node";
 
@@ -24,8 +26,9 @@ static const char *find_properties_fault(const struct device *device, const D3D1
         return "MemoryPoolPreference must be given, since Type is custom";
     if (pool == D3D12_MEMORY_POOL_L1 && device->caps.unified_memory)
         return "MemoryPoolPreference is L1, which a device with unified memory lacks";
-    if (pool == D3D12_MEMORY_POOL_L1 && page != D3D12_CPU_PAGE_PROPERTY_NOT_AVAILABLE)
-        return "CPUPageProperty must be not available in pool L1";
+    if (pool == D3D12_MEMORY_POOL_L1 && page != D3D12_CPU_PAGE_PROPERTY_NOT_AVAILABLE
+            && (page == D3D12_CPU_PAGE_PROPERTY_WRITE_BACK || !memory_has_gpu_upload(device)))
+        return "CPUPageProperty must be not available in pool L1, or with GPU upload heaps write-combined";
     return NULL;
 }
 
@@ -45,30 +48,29 @@ bool heap_properties_read(const struct device *device, const D3D12_HEAP_PROPERTI
 
 D3D12_HEAP_PROPERTIES heap_custom_properties(const struct device *device, D3D12_HEAP_TYPE type)
 {
-    D3D12_HEAP_PROPERTIES properties = {
-            D3D12_HEAP_TYPE_CUSTOM, D3D12_CPU_PAGE_PROPERTY_WRITE_BACK, D3D12_MEMORY_POOL_L0, 1, 1};
+    bool is_local = type == D3D12_HEAP_TYPE_DEFAULT || type == D3D12_HEAP_TYPE_GPU_UPLOAD;
+    D3D12_HEAP_PROPERTIES properties = {D3D12_HEAP_TYPE_CUSTOM, D3D12_CPU_PAGE_PROPERTY_WRITE_BACK,
+            is_local && !device->caps.unified_memory ? D3D12_MEMORY_POOL_L1 : D3D12_MEMORY_POOL_L0, 1, 1};
 
-    switch (type)
+    if (!is_local && type != D3D12_HEAP_TYPE_UPLOAD && type != D3D12_HEAP_TYPE_READBACK)
     {
-        case D3D12_HEAP_TYPE_DEFAULT:
-            properties.CPUPageProperty = D3D12_CPU_PAGE_PROPERTY_NOT_AVAILABLE;
-            if (!device->caps.unified_memory)
-                properties.MemoryPoolPreference = D3D12_MEMORY_POOL_L1;
-            return properties;
-        case D3D12_HEAP_TYPE_UPLOAD:
-            if (!device->caps.coherent_memory)
-                properties.CPUPageProperty = D3D12_CPU_PAGE_PROPERTY_WRITE_COMBINE;
-            return properties;
-        case D3D12_HEAP_TYPE_READBACK:
-            return properties;
-        default:
-            LOG_WARNING("Heap type %#x stands for no custom properties.", type);
-            return (D3D12_HEAP_PROPERTIES){0};
+        LOG_WARNING("Heap type %#x stands for no custom properties.", type);
+        return (D3D12_HEAP_PROPERTIES){0};
     }
+
+    if (type == D3D12_HEAP_TYPE_DEFAULT)
+        properties.CPUPageProperty = D3D12_CPU_PAGE_PROPERTY_NOT_AVAILABLE;
+    else if (type != D3D12_HEAP_TYPE_READBACK && !device->caps.coherent_memory)
+        properties.CPUPageProperty = D3D12_CPU_PAGE_PROPERTY_WRITE_COMBINE;
+    return properties;
 }
 
 enum memory_kind heap_memory_kind(const D3D12_HEAP_PROPERTIES *properties)
 {
+    if (properties->Type == D3D12_HEAP_TYPE_GPU_UPLOAD
+            || (properties->MemoryPoolPreference == D3D12_MEMORY_POOL_L1
+                    && properties->CPUPageProperty == D3D12_CPU_PAGE_PROPERTY_WRITE_COMBINE))
+        return MEMORY_DEVICE_MAPPED;
     if (properties->Type == D3D12_HEAP_TYPE_UPLOAD
             || properties->CPUPageProperty == D3D12_CPU_PAGE_PROPERTY_WRITE_COMBINE)
         return MEMORY_UPLOAD;
@@ -170,6 +172,18 @@ static HRESULT heap_init(struct device *device, struct heap *heap)
         heap->zeroed.cpu -= heap->allocation.offset;
     heap_zero_memory(&heap->zeroed, heap->desc.Flags, &heap->zeroing);
     return heap->zeroing.zeroed_memory ? initialiser_add(device, &heap->zeroing) : S_OK;
+}
+
+HRESULT heap_create_on_host_memory(struct device *device, const void *pointer, size_t size, REFIID iid, void **out)
+{
+    struct heap *heap = object_create(sizeof(*heap), &heap_class, device);
+
+    if (!heap)
+        return E_OUTOFMEMORY;
+    heap->desc = (D3D12_HEAP_DESC){size, heap_custom_properties(device, D3D12_HEAP_TYPE_READBACK),
+            D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT,
+            D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS | D3D12_HEAP_FLAG_SHARED | D3D12_HEAP_FLAG_SHARED_CROSS_ADAPTER};
+    return object_return(&heap->object, memory_import(device, (void *)pointer, size, &heap->allocation), iid, out);
 }
 
 HRESULT heap_create(struct device *device, const D3D12_HEAP_DESC *desc, REFIID iid, void **out)

@@ -22,6 +22,8 @@ static inline struct heap *heap_from(ID3D12Heap *iface)
 }
 
 HRESULT heap_create(struct device *device, const D3D12_HEAP_DESC *desc, REFIID iid, void **out);
+/* The program keeps the memory, which must outlive the heap. */
+HRESULT heap_create_on_host_memory(struct device *device, const void *pointer, size_t size, REFIID iid, void **out);
 
 /* Copies the properties, with their defaults filled in. Logs what is wrong with invalid ones, and returns false. */
 bool heap_properties_read(const struct device *device, const D3D12_HEAP_PROPERTIES *in, D3D12_HEAP_PROPERTIES *out);

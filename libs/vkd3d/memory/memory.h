@@ -36,5 +36,7 @@ struct allocation
 HRESULT memory_create_buffer(struct device *device, enum memory_kind kind, VkDeviceSize size,
         VkBufferUsageFlags extra_usage, struct allocation *allocation);
 
+VkDeviceAddress memory_buffer_address(const struct device *device, VkBuffer vk_buffer);
+
 /* Does nothing to an allocation that is all zero, and leaves it so. */
 void memory_free(struct device *device, struct allocation *allocation);

@@ -1,4 +1,6 @@
 runtime_sources += \
+	libs/vkd3d/resource/casting.c \
+	libs/vkd3d/resource/casting.h \
 	libs/vkd3d/resource/cpu_access.c \
 	libs/vkd3d/resource/cpu_access.h \
 	libs/vkd3d/resource/create.c \

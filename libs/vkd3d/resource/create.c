@@ -15,6 +15,17 @@
 static const D3D12_HEAP_PROPERTIES default_heap = {
         .Type = D3D12_HEAP_TYPE_DEFAULT, .CreationNodeMask = 1, .VisibleNodeMask = 1};
 
+bool resource_arguments_set_layout(struct resource_arguments *arguments, D3D12_BARRIER_LAYOUT layout)
+{
+    bool is_buffer = arguments->desc && arguments->desc->Dimension == D3D12_RESOURCE_DIMENSION_BUFFER;
+
+    if (resource_state_from_layout(layout, &arguments->initial_state)
+            && (!is_buffer || layout == D3D12_BARRIER_LAYOUT_UNDEFINED))
+        return true;
+    LOG_WARNING("InitialLayout, %#x, is unknown, or is not the undefined one that a buffer must have.", layout);
+    return false;
+}
+
 static const char *find_state_fault(const struct resource *resource)
 {
     D3D12_RESOURCE_STATES state = resource->initial_state;
@@ -34,6 +45,8 @@ static const char *find_heap_type_fault(const struct resource *resource)
     D3D12_HEAP_TYPE type = resource->heap_properties.Type;
     D3D12_RESOURCE_STATES state = resource->initial_state;
 
+    if (type == D3D12_HEAP_TYPE_GPU_UPLOAD && (resource->desc.Flags & D3D12_RESOURCE_FLAG_ALLOW_CROSS_ADAPTER))
+        return "The resource's Flags can't allow other adapters in a GPU upload heap";
     if (type != D3D12_HEAP_TYPE_UPLOAD && type != D3D12_HEAP_TYPE_READBACK)
         return NULL;
     if (!resource_is_buffer(resource))
@@ -55,7 +68,8 @@ static HRESULT resource_init(struct resource *resource, const struct resource_ar
     struct device *device = resource->object.device;
     const char *fault;
 
-    if (!description_read(device, arguments->desc, &resource->desc))
+    if (!description_read(device, arguments->desc, &resource->desc)
+            || !casting_find_formats(device, &resource->desc, arguments->castable, &resource->view_formats))
         return E_INVALIDARG;
     resource->initial_state = arguments->initial_state;
     if ((fault = find_state_fault(resource)) || (fault = find_heap_type_fault(resource)))
@@ -71,6 +85,12 @@ static HRESULT resource_init(struct resource *resource, const struct resource_ar
     resource->cpu_access = heap_memory_kind(&resource->heap_properties) != MEMORY_DEVICE
             && resource->desc.SampleDesc.Count == 1 && !format_is_depth_stencil(resource->format);
     return S_OK;
+}
+
+static HRESULT create_image(struct resource *resource)
+{
+    return image_create(resource->object.device, &resource->desc, &resource->view_formats,
+            resource->kind == RESOURCE_RESERVED, &resource->vk_image);
 }
 
 static void place_buffer(struct resource *resource, const struct allocation *allocation, uint64_t offset)
@@ -117,7 +137,8 @@ static HRESULT allocate_image_memory(struct resource *resource)
             .vk_image = resource->vk_image,
             .image_alignment = requirements.memoryRequirements.alignment,
             .dedicated = dedicated.requiresDedicatedAllocation
-                    || (dedicated.prefersDedicatedAllocation && description_is_target(&resource->desc)),
+                    || (dedicated.prefersDedicatedAllocation && description_is_target(&resource->desc)
+                            && !format_is_compressed(resource->format)),
     };
 
     if (FAILED(hr = memory_allocate(device, &request, allocation)))
@@ -131,8 +152,7 @@ static HRESULT commit_texture(struct resource *resource)
     struct device *device = resource->object.device;
     HRESULT hr;
 
-    if (FAILED(hr = image_create(device, &resource->desc, false, &resource->vk_image))
-            || FAILED(hr = allocate_image_memory(resource)))
+    if (FAILED(hr = allocate_image_memory(resource)))
         return hr;
 
     /* Vulkan can't clear a compressed image, but blocks of zeroes are the same in any tiling. */
@@ -168,7 +188,8 @@ HRESULT resource_create_committed(struct device *device, const D3D12_HEAP_PROPER
     resource->heap_flags = heap_flags;
 
     if (heap_properties_read(device, heap_properties, &resource->heap_properties)
-            && SUCCEEDED(hr = resource_init(resource, arguments)) && out)
+            && SUCCEEDED(hr = resource_init(resource, arguments))
+            && (resource_is_buffer(resource) || SUCCEEDED(hr = create_image(resource))) && out)
         hr = resource_is_buffer(resource) ? commit_buffer(resource) : commit_texture(resource);
     trace_end(device, start, "Create a committed resource");
     return object_return(&resource->object, hr, iid, out);
@@ -193,7 +214,7 @@ static HRESULT place_texture(struct resource *resource, const struct heap *heap,
     uint64_t memory_offset;
     HRESULT hr;
 
-    if (FAILED(hr = image_create(device, &resource->desc, false, &resource->vk_image)))
+    if (FAILED(hr = create_image(resource)))
         return hr;
     device->vk.GetImageMemoryRequirements(device->vk_device, resource->vk_image, &requirements);
     if (FAILED(hr = check_room(heap, offset, requirements.size)))
@@ -283,7 +304,7 @@ static HRESULT reserve(struct resource *resource)
             || resource->format->plane_count > 1)
         return INVALID("A reserved texture's Dimension must be 2D, with one sample and one plane.");
 
-    if (FAILED(hr = image_create(device, &resource->desc, true, &resource->vk_image))
+    if (FAILED(hr = create_image(resource))
             || FAILED(hr = tiles_create_for_image(resource)))
         return hr;
     return schedule_first_transition(resource);

@@ -100,7 +100,8 @@ static const char *find_texture_alignment_fault(const D3D12_RESOURCE_DESC1 *desc
             multisampled ? D3D12_DEFAULT_MSAA_RESOURCE_PLACEMENT_ALIGNMENT : D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT;
     uint64_t small =
             multisampled ? D3D12_SMALL_MSAA_RESOURCE_PLACEMENT_ALIGNMENT : D3D12_SMALL_RESOURCE_PLACEMENT_ALIGNMENT;
-    uint64_t size = desc->Width / format->block_width * (desc->Height / format->block_height) * format->block_bytes;
+    uint64_t size = align_up(desc->Width, format->block_width) / format->block_width
+            * (align_up(desc->Height, format->block_height) / format->block_height) * format->block_bytes;
 
     if (!desc->Alignment || desc->Alignment == D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT
             || desc->Alignment == D3D12_DEFAULT_MSAA_RESOURCE_PLACEMENT_ALIGNMENT)
@@ -135,8 +136,8 @@ static const char *find_texture_fault(const struct device *device, const D3D12_R
 
     if (!format)
         return "Format is unknown, unsupported, or has no depth although the flags ask for it";
-    if (desc->Width % format->block_width || desc->Height % format->block_height)
-        return "Width and Height must be multiples of the format's block size";
+    if (format_is_compressed(format) && desc->Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE1D)
+        return "Format can't be compressed for a 1D texture";
     if (desc->Layout != D3D12_TEXTURE_LAYOUT_UNKNOWN && desc->Layout != D3D12_TEXTURE_LAYOUT_64KB_UNDEFINED_SWIZZLE)
         return "Layout must be unknown or an undefined swizzle: the others are not supported for textures";
 

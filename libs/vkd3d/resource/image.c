@@ -5,50 +5,42 @@
 #include "device/device.h"
 #include "resource/description.h"
 
-/* The largest family has five typed formats, and unordered access adds up to three. */
-#define MAX_VIEW_FORMATS 8
-
+/* Naming the formats of an image's views lets the driver keep its compression. */
 struct view_formats
 {
-    VkFormat formats[MAX_VIEW_FORMATS];
+    VkFormat formats[FORMAT_COUNT];
     uint32_t count;
+    VkFormatFeatureFlags2 features; /* What any of them has. */
+    bool has_uncompressed;
 };
 
-static void add_view_format(struct view_formats *list, VkFormat format)
+static void add_view_format(struct view_formats *list, const struct format *format)
 {
     for (uint32_t i = 0; i < list->count; ++i)
     {
-        if (list->formats[i] == format)
+        if (list->formats[i] == format->vk_format)
             return;
     }
-    list->formats[list->count++] = format;
+    list->formats[list->count++] = format->vk_format;
+    list->features |= format->image_features;
+    list->has_uncompressed |= !format_is_compressed(format);
 }
 
-/* Any colour texture can be viewed in any format of its family. Naming them lets the driver keep its compression. */
-static struct view_formats list_view_formats(
-        const struct device *device, const D3D12_RESOURCE_DESC1 *desc, const struct format *format)
+static void list_view_formats(
+        const struct device *device, const struct format *own, const struct format_set *set, struct view_formats *list)
 {
-    struct view_formats list = {{format->vk_format}, 1};
-    const struct format *member = NULL;
-
-    if (format_is_depth_stencil(format))
-        return list;
-
-    while ((member = format_next_in_family(device, format, member)))
-        add_view_format(&list, member->vk_format);
-
-    if (!(desc->Flags & D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS))
-        return list;
-    if ((member = format_get_uint(device, format)))
-        add_view_format(&list, member->vk_format);
-    /* A UAV can see any typeless texel of 32 bits as one channel. */
-    if (format->type == FORMAT_TYPELESS && format->block_bytes == 4)
+    add_view_format(list, own);
+    for (DXGI_FORMAT format = 0; format < FORMAT_COUNT; ++format)
     {
-        add_view_format(&list, VK_FORMAT_R32_UINT);
-        add_view_format(&list, VK_FORMAT_R32_SINT);
-        add_view_format(&list, VK_FORMAT_R32_SFLOAT);
+        if (format_set_has(set, format))
+            add_view_format(list, format_get(device, format));
     }
-    return list;
+}
+
+static VkFormatFeatureFlags2 features_for_writing(VkImageUsageFlags usage)
+{
+    return (usage & VK_IMAGE_USAGE_STORAGE_BIT ? VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT : 0)
+            | (usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT ? VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT : 0);
 }
 
 VkImageUsageFlags image_usage(const D3D12_RESOURCE_DESC1 *desc, const struct format *format)
@@ -131,27 +123,29 @@ static const char *find_driver_fault(const struct device *device, const VkImageC
     return NULL;
 }
 
-HRESULT image_create(struct device *device, const D3D12_RESOURCE_DESC1 *desc, bool sparse, VkImage *vk_image)
+HRESULT image_create(struct device *device, const D3D12_RESOURCE_DESC1 *desc, const struct format_set *view_formats,
+        bool sparse, VkImage *vk_image)
 {
+    VkImageFormatListCreateInfo format_list = {.sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO};
     const struct format *format = description_format(device, desc);
-    const struct view_formats views = list_view_formats(device, desc, format);
-    const VkImageFormatListCreateInfo format_list = {
-            .sType = VK_STRUCTURE_TYPE_IMAGE_FORMAT_LIST_CREATE_INFO,
-            .viewFormatCount = views.count,
-            .pViewFormats = views.formats,
-    };
     VkImageCreateInfo info = describe_image(device, desc, format);
+    VkFormatFeatureFlags2 lacking = features_for_writing(info.usage) & ~format->image_features;
+    struct view_formats views = {0};
     const char *fault;
 
+    list_view_formats(device, format, view_formats, &views);
     if (views.count > 1)
     {
+        format_list.viewFormatCount = views.count;
+        format_list.pViewFormats = views.formats;
         info.pNext = &format_list;
         info.flags |= VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT;
-        /* An sRGB texture, say, is written through a view in another format. */
-        if ((info.usage & VK_IMAGE_USAGE_STORAGE_BIT) && !format_is_compressed(format)
-                && !(format->image_features & VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT))
-            info.flags |= VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     }
+    /* An sRGB texture, say, is written through a view in another format. */
+    if (lacking && !(lacking & ~views.features))
+        info.flags |= VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    if (format_is_compressed(format) && views.has_uncompressed)
+        info.flags |= VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT;
     if (sparse)
         info.flags |= VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT
                 | VK_IMAGE_CREATE_SPARSE_ALIASED_BIT;
@@ -195,13 +189,14 @@ bool image_format_has_tiles(const struct device *device, const struct format *fo
     return format->plane_count == 1 && has_standard_tiles(device, &info);
 }
 
-static bool measure(struct device *device, const D3D12_RESOURCE_DESC1 *in, D3D12_RESOURCE_ALLOCATION_INFO *room)
+static bool measure(struct device *device, const D3D12_RESOURCE_DESC1 *in, struct castable_formats castable, D3D12_RESOURCE_ALLOCATION_INFO *room)
 {
+    struct format_set view_formats;
     VkMemoryRequirements requirements;
     D3D12_RESOURCE_DESC1 desc;
     VkImage vk_image;
 
-    if (!description_read(device, in, &desc))
+    if (!description_read(device, in, &desc) || !casting_find_formats(device, &desc, castable, &view_formats))
         return false;
 
     room->Alignment = desc.Alignment;
@@ -211,7 +206,7 @@ static bool measure(struct device *device, const D3D12_RESOURCE_DESC1 *in, D3D12
         return room->SizeInBytes >= desc.Width;
     }
 
-    if (FAILED(image_create(device, &desc, false, &vk_image)))
+    if (FAILED(image_create(device, &desc, &view_formats, false, &vk_image)))
         return false;
     device->vk.GetImageMemoryRequirements(device->vk_device, vk_image, &requirements);
     device->vk.DestroyImage(device->vk_device, vk_image, NULL);
@@ -224,12 +219,12 @@ static bool measure(struct device *device, const D3D12_RESOURCE_DESC1 *in, D3D12
 }
 
 void allocation_info_add(struct device *device, D3D12_RESOURCE_ALLOCATION_INFO *total, const D3D12_RESOURCE_DESC1 *desc,
-        D3D12_RESOURCE_ALLOCATION_INFO1 *info)
+        struct castable_formats castable, D3D12_RESOURCE_ALLOCATION_INFO1 *info)
 {
     D3D12_RESOURCE_ALLOCATION_INFO room;
     UINT64 offset;
 
-    if (total->SizeInBytes == UINT64_MAX || !measure(device, desc, &room))
+    if (total->SizeInBytes == UINT64_MAX || !measure(device, desc, castable, &room))
     {
         *total = (D3D12_RESOURCE_ALLOCATION_INFO){UINT64_MAX, D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT};
         return;

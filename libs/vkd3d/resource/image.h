@@ -1,13 +1,13 @@
 /* The Vulkan image behind a texture, and the room that a resource takes in a heap. */
 #pragma once
 
-#include "device/format.h"
+#include "resource/casting.h"
 
 VkImageUsageFlags image_usage(const D3D12_RESOURCE_DESC1 *desc, const struct format *format);
 
 /* Takes a description that description_read() gave. If the driver has no such image, logs so and returns
  * E_INVALIDARG. */
-HRESULT image_create(struct device *device, const D3D12_RESOURCE_DESC1 *desc, bool sparse, VkImage *vk_image);
+HRESULT image_create(struct device *device, const D3D12_RESOURCE_DESC1 *desc, const struct format_set *view_formats, bool sparse, VkImage *vk_image);
 
 /* The sample counts that a render or depth target can have in a format. */
 VkSampleCountFlags image_sample_counts(const struct device *device, const struct format *format);
@@ -17,5 +17,5 @@ bool image_format_has_tiles(const struct device *device, const struct format *fo
 /* Adds a resource to those that GetResourceAllocationInfo() lays out one after another. "total" starts out zero, and
  * "info" is optional. After an invalid description, the total's size has all its bits set. */
 void allocation_info_add(struct device *device, D3D12_RESOURCE_ALLOCATION_INFO *total, const D3D12_RESOURCE_DESC1 *desc,
-        D3D12_RESOURCE_ALLOCATION_INFO1 *info);
+        struct castable_formats castable, D3D12_RESOURCE_ALLOCATION_INFO1 *info);
 D3D12_RESOURCE_ALLOCATION_INFO allocation_info_finish(D3D12_RESOURCE_ALLOCATION_INFO total);

@@ -6,6 +6,7 @@
 #include "device/format.h"
 #include "memory/memory.h"
 #include "queue/initialiser.h"
+#include "resource/casting.h"
 #include "resource/view.h"
 
 struct heap;
@@ -41,6 +42,7 @@ struct resource
     /* Textures. Each can be the source and destination of a transfer, and is shared by all queue families. */
     VkImage vk_image;
     const struct format *format; /* That of vk_image, with all its aspects. */
+    struct format_set view_formats; /* The typed ones, of a colour texture. */
     VkImageUsageFlags vk_usage;
     uint32_t level_count; /* Of vk_image. It is below desc.MipLevels if that goes on past one texel. */
     bool cpu_access; /* The CPU can read and write its texels at any time, so it is always in the general layout. */
@@ -100,6 +102,16 @@ static inline VkExtent3D resource_mip_extent(const struct resource *resource, un
     uint32_t depth = desc->Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE3D ? desc->DepthOrArraySize : 1;
 
     return (VkExtent3D){mip_size(desc->Width, level), mip_size(desc->Height, level), mip_size(depth, level)};
+}
+
+/* An uncompressed view of a compressed texture has a texel for each block. */
+static inline VkExtent3D resource_view_extent(
+        const struct resource *resource, unsigned int level, const struct format *view_format)
+{
+    VkExtent3D extent = resource_mip_extent(resource, level);
+    uint32_t block = format_is_compressed(view_format) ? 1 : resource->format->block_width;
+
+    return (VkExtent3D){(extent.width + block - 1) / block, (extent.height + block - 1) / block, extent.depth};
 }
 
 /* Direct3D counts subresources by level, then layer, then plane. */

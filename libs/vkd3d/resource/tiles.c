@@ -28,7 +28,6 @@ HRESULT tiles_create_buffer(struct resource *resource)
 {
     struct device *device = resource->object.device;
     VkBufferCreateInfo info = memory_buffer_info(device, align_up(resource->desc.Width, TILE_SIZE));
-    VkBufferDeviceAddressInfo address_info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO};
     struct tiling *tiling;
     HRESULT hr;
 
@@ -47,8 +46,7 @@ HRESULT tiles_create_buffer(struct resource *resource)
             || FAILED(hr = DEVICE_CALL(device, CreateBuffer, &info, NULL, &resource->vk_buffer)))
         return hr;
 
-    address_info.buffer = resource->vk_buffer;
-    resource->address = device->vk.GetBufferDeviceAddress(device->vk_device, &address_info);
+    resource->address = memory_buffer_address(device, resource->vk_buffer);
     tiling->buffer = (struct address_range){resource->vk_buffer, resource->address, info.size};
     return address_map_insert(&device->addresses, &tiling->buffer);
 }

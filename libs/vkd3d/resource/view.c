@@ -190,6 +190,10 @@ static HRESULT create_vk_view(const struct resource *resource, struct image_view
 
     range->baseMipLevel = MIN(range->baseMipLevel, resource->level_count - 1);
     range->levelCount = MIN(range->levelCount, resource->level_count - range->baseMipLevel);
+    /* Halving a level's blocks doesn't give the next one's, so a view of blocks as texels has one level. */
+    if (format_is_compressed(resource->format)
+            && (key->vk_format < VK_FORMAT_BC1_RGB_UNORM_BLOCK || key->vk_format > VK_FORMAT_BC7_SRGB_BLOCK))
+        range->levelCount = 1;
 
     if (key->min_lod > range->baseMipLevel && device->caps.min_lod.minLod)
     {
