@@ -143,6 +143,8 @@ static HRESULT STDMETHODCALLTYPE Reset(ID3D12CommandAllocator *iface)
     allocator->used_buffer_count = 0;
     allocator->current_chunk = 0;
     allocator->used_scratch = 0;
+    allocator->preprocess.current_chunk = 0;
+    allocator->preprocess.used = 0;
     for (size_t i = 0; i < ARRAY_SIZE(allocator->queries); ++i)
         allocator->queries[i].used_count = 0;
     binding_storage_reset(allocator->storage);
@@ -168,6 +170,7 @@ static void command_allocator_destroy(struct object *object)
             device->vk.DestroyQueryPool(device->vk_device, allocator->queries[kind].pools.items[i], NULL);
         HEAP_VECTOR_FREE(&allocator->queries[kind].pools);
     }
+    preprocess_memory_free(device, &allocator->preprocess);
     HEAP_VECTOR_FREE(&allocator->vk_buffers);
     HEAP_VECTOR_FREE(&allocator->scratch_chunks);
     HEAP_VECTOR_FREE(&allocator->large_scratch);

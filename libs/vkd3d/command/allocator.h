@@ -2,6 +2,7 @@
 #pragma once
 
 #include "binding/storage.h"
+#include "command/generated.h"
 #include "command/marker.h"
 #include "command/query.h"
 #include "memory/memory.h"
@@ -27,6 +28,7 @@ struct command_allocator
     uint32_t current_chunk;
     VkDeviceSize used_scratch;
     VECTOR(struct allocation) large_scratch;
+    struct preprocess_memory preprocess;
 
     struct
     {

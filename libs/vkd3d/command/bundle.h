@@ -13,12 +13,15 @@ enum bundle_op
     BUNDLE_DRAW,
     BUNDLE_DRAW_INDEXED,
     BUNDLE_DISPATCH,
+    BUNDLE_DISPATCH_MESH,
     BUNDLE_EXECUTE_INDIRECT,
     BUNDLE_WRITE_IMMEDIATE,
     BUNDLE_PIPELINE,
     BUNDLE_TOPOLOGY,
     BUNDLE_BLEND_FACTOR,
-    BUNDLE_STENCIL_REFERENCE,
+    BUNDLE_STENCIL_REFERENCES,
+    BUNDLE_DEPTH_BIAS,
+    BUNDLE_STRIP_CUT,
     BUNDLE_DEPTH_BOUNDS,
     BUNDLE_INDEX_BUFFER,
     BUNDLE_VERTEX_BUFFERS,
@@ -43,6 +46,7 @@ struct bundle_command
         const struct root_signature *signature;
         D3D12_GPU_DESCRIPTOR_HANDLE table;
         UINT value;
+        UINT stencil_references[2];
         struct
         {
             UINT first, count;

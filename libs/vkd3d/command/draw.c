@@ -20,6 +20,7 @@ static const struct topology topologies[] = {
         TOPOLOGY(LINESTRIP, LINE_STRIP, LINE, true),
         TOPOLOGY(TRIANGLELIST, TRIANGLE_LIST, TRIANGLE, false),
         TOPOLOGY(TRIANGLESTRIP, TRIANGLE_STRIP, TRIANGLE, true),
+        TOPOLOGY(TRIANGLEFAN, TRIANGLE_FAN, TRIANGLE, true),
         TOPOLOGY(LINELIST_ADJ, LINE_LIST_WITH_ADJACENCY, LINE, false),
         TOPOLOGY(LINESTRIP_ADJ, LINE_STRIP_WITH_ADJACENCY, LINE, true),
         TOPOLOGY(TRIANGLELIST_ADJ, TRIANGLE_LIST_WITH_ADJACENCY, TRIANGLE, false),
@@ -46,7 +47,7 @@ static const struct topology *describe_topology(D3D12_PRIMITIVE_TOPOLOGY topolog
 }
 
 /* Windows records work that lacks state without complaint, so it is dropped and the list still closes. */
-static bool has_pipeline(const struct command_list *list, VkPipelineBindPoint point)
+bool command_list_has_pipeline(const struct command_list *list, VkPipelineBindPoint point)
 {
     if (list->pipeline && list->pipeline->bind_point == point)
         return true;
@@ -54,19 +55,21 @@ static bool has_pipeline(const struct command_list *list, VkPipelineBindPoint po
     return false;
 }
 
-static bool can_draw(struct command_list *list, bool indexed)
+static bool can_draw(struct command_list *list, enum draw_kind kind)
 {
     D3D12_PRIMITIVE_TOPOLOGY_TYPE type = describe_topology(list->graphics.topology)->type;
 
     if (list->type != D3D12_COMMAND_LIST_TYPE_DIRECT)
         return LIST_INVALID(list, "Only a direct command list can draw.");
-    if (!has_pipeline(list, VK_PIPELINE_BIND_POINT_GRAPHICS))
+    if (!command_list_has_pipeline(list, VK_PIPELINE_BIND_POINT_GRAPHICS))
         return false;
 
-    if (!type || type != list->pipeline->topology_type)
+    if (list->pipeline->is_mesh != (kind == DRAW_MESH))
+        LOG_WARNING("The pipeline state has %s mesh shader.", kind == DRAW_MESH ? "no" : "a");
+    else if (kind != DRAW_MESH && (!type || type != list->pipeline->topology_type))
         LOG_WARNING("The topology, %#x, is not of the pipeline state's type, %#x.", list->graphics.topology,
                 list->pipeline->topology_type);
-    else if (indexed && !list->graphics.index_buffer.vk_buffer)
+    else if (kind == DRAW_INDEXED && !list->graphics.index_buffer.vk_buffer)
         LOG_WARNING("No index buffer is set.");
     else
         return true;
@@ -202,10 +205,17 @@ static bool flush_pipeline(struct command_list *list, const struct framebuffer *
     return true;
 }
 
+static D3D12_INDEX_BUFFER_STRIP_CUT_VALUE strip_cut(const struct command_list *list)
+{
+    bool is_overridden = list->pipeline->dynamic_strip_cut && (list->graphics.overrides & OVERRIDES_STRIP_CUT);
+
+    return is_overridden ? list->graphics.strip_cut : list->pipeline->strip_cut;
+}
+
 /* Direct3D's cut value belongs to the pipeline state, and Vulkan's is the largest value of the index type. */
 static bool cuts_strips(const struct command_list *list)
 {
-    D3D12_INDEX_BUFFER_STRIP_CUT_VALUE cut = list->pipeline->strip_cut;
+    D3D12_INDEX_BUFFER_STRIP_CUT_VALUE cut = strip_cut(list);
 
     return describe_topology(list->graphics.topology)->is_strip
             && (cut == D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_0xFFFF
@@ -215,7 +225,7 @@ static bool cuts_strips(const struct command_list *list)
 
 static bool needs_wide_cuts(const struct command_list *list)
 {
-    return list->pipeline->strip_cut == D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_0xFFFF
+    return strip_cut(list) == D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_0xFFFF
             && list->graphics.index_type == VK_INDEX_TYPE_UINT32 && cuts_strips(list);
 }
 
@@ -284,34 +294,68 @@ static void flush_depth_stencil(struct command_list *list, uint32_t dirty)
     list->depth_stencil_is_set = list->pipeline->uses_depth_stencil;
     if (was_set || !list->depth_stencil_is_set)
         return;
-    list->vk->CmdSetStencilReference(list->vk_buffer, VK_STENCIL_FACE_FRONT_AND_BACK, state->stencil_reference);
+    list->vk->CmdSetStencilReference(list->vk_buffer, VK_STENCIL_FACE_FRONT_AND_BACK, state->front_stencil_reference);
+    if (state->back_stencil_reference != state->front_stencil_reference)
+        list->vk->CmdSetStencilReference(list->vk_buffer, VK_STENCIL_FACE_BACK_BIT, state->back_stencil_reference);
     if (list->object.device->caps.features.depthBounds)
         list->vk->CmdSetDepthBounds(list->vk_buffer, state->depth_bounds[0], state->depth_bounds[1]);
+}
+
+static void flush_depth_bias(struct command_list *list)
+{
+    static const VkDepthBiasRepresentationInfoEXT exact = {
+            .sType = VK_STRUCTURE_TYPE_DEPTH_BIAS_REPRESENTATION_INFO_EXT, .depthBiasExact = VK_TRUE};
+    const struct pipeline_state *pipeline = list->pipeline;
+    struct depth_bias bias = {pipeline->depth_bias, pipeline->depth_bias_clamp, pipeline->slope_scaled_depth_bias};
+
+    if (list->graphics.overrides & OVERRIDES_DEPTH_BIAS)
+        bias = list->graphics.depth_bias;
+    if (list->object.device->caps.depth_bias_control.depthBiasExact)
+        list->vk->CmdSetDepthBias2EXT(list->vk_buffer,
+                &(VkDepthBiasInfoEXT){
+                        VK_STRUCTURE_TYPE_DEPTH_BIAS_INFO_EXT, &exact, bias.constant, bias.clamp, bias.slope});
+    else
+        list->vk->CmdSetDepthBias(list->vk_buffer, bias.constant, bias.clamp, bias.slope);
 }
 
 static void flush_dynamic_state(struct command_list *list, uint32_t dirty)
 {
     const struct graphics_state *state = &list->graphics;
 
-    if (dirty & (DIRTY_PIPELINE | DIRTY_INDEX_BUFFER))
-        flush_input_assembly(list);
-    if (dirty & (DIRTY_PIPELINE | DIRTY_TARGETS | DIRTY_VERTEX_BUFFERS))
-        flush_vertex_buffers(list);
+    if (list->pipeline->is_mesh)
+    {
+        command_list_forget_vertex_input(list);
+    }
+    else
+    {
+        if (dirty & (DIRTY_PIPELINE | DIRTY_INDEX_BUFFER))
+            flush_input_assembly(list);
+        if (dirty & (DIRTY_PIPELINE | DIRTY_TARGETS | DIRTY_VERTEX_BUFFERS))
+            flush_vertex_buffers(list);
+    }
     if (dirty & DIRTY_VIEWPORTS)
         flush_viewports(list);
     if (dirty & DIRTY_BLEND_FACTOR)
         list->vk->CmdSetBlendConstants(list->vk_buffer, state->blend_factor);
     if (dirty & (DIRTY_PIPELINE | DIRTY_DEPTH_STENCIL))
         flush_depth_stencil(list, dirty);
+    if (list->pipeline->dynamic_depth_bias && (dirty & (DIRTY_PIPELINE | DIRTY_DEPTH_BIAS)))
+        flush_depth_bias(list);
 }
 
-bool command_list_flush_graphics(struct command_list *list, bool indexed)
+bool command_list_flush_graphics(struct command_list *list, enum draw_kind kind)
 {
     const struct framebuffer *framebuffer = &list->rendering.framebuffer;
     struct framebuffer chosen;
 
-    if (!can_draw(list, indexed))
+    if (!can_draw(list, kind))
         return false;
+    /* Mesh draws and the others run different kinds of query. */
+    if (list->queries.open_kinds && (kind == DRAW_MESH) == !!(list->dirty & DIRTY_MESH))
+    {
+        queries_pause(list);
+        list->dirty |= DIRTY_QUERIES;
+    }
     if ((list->dirty & DIRTY_PIPELINE) && list->graphics.indices_are_widened != needs_wide_cuts(list))
         list->dirty |= DIRTY_INDEX_BUFFER;
 
@@ -323,7 +367,7 @@ bool command_list_flush_graphics(struct command_list *list, bool indexed)
         if (!flush_pipeline(list, framebuffer))
             return false;
     }
-    if (indexed && (list->dirty & DIRTY_INDEX_BUFFER) && !flush_index_buffer(list))
+    if (kind == DRAW_INDEXED && (list->dirty & DIRTY_INDEX_BUFFER) && !flush_index_buffer(list))
         return false;
     if ((list->dirty & DIRTY_QUERIES) && !queries_reserve(list))
         return false;
@@ -332,13 +376,14 @@ bool command_list_flush_graphics(struct command_list *list, bool indexed)
         rendering_begin(list, framebuffer);
     flush_dynamic_state(list, list->dirty);
     if (list->dirty & DIRTY_QUERIES)
-        queries_resume(list, QUERY_KINDS_OF_DRAWS);
+        queries_resume(list, kind == DRAW_MESH ? QUERY_KINDS_OF_MESHES : QUERY_KINDS_OF_DRAWS);
     if (list->dirty & DIRTY_PREDICATE)
         predication_resume(list);
     if (list->dirty & (DIRTY_PIPELINE | DIRTY_STREAM_OUTPUT))
         stream_output_resume(list);
 
-    list->dirty &= indexed ? 0 : DIRTY_INDEX_BUFFER;
+    list->dirty &= draw_ignored_state(kind);
+    list->dirty |= kind == DRAW_MESH ? DIRTY_VERTEX_BUFFERS : DIRTY_MESH;
     return true;
 }
 
@@ -348,7 +393,7 @@ bool command_list_prepare_dispatch(struct command_list *list)
 
     if (list->type == D3D12_COMMAND_LIST_TYPE_COPY)
         return LIST_INVALID(list, "A copy command list can't dispatch.");
-    if (!has_pipeline(list, VK_PIPELINE_BIND_POINT_COMPUTE))
+    if (!command_list_has_pipeline(list, VK_PIPELINE_BIND_POINT_COMPUTE))
         return false;
 
     rendering_leave(list);

@@ -11,13 +11,12 @@
 static const struct
 {
     VkIndirectCommandsTokenTypeEXT token;
-    enum draw_kind draw_kind;
     VkShaderStageFlags stages;
 } actions[] = {
-        [ARGUMENT(DRAW)] = {TOKEN(DRAW), DRAW_VERTICES, VK_SHADER_STAGE_ALL_GRAPHICS},
-        [ARGUMENT(DRAW_INDEXED)] = {TOKEN(DRAW_INDEXED), DRAW_INDEXED, VK_SHADER_STAGE_ALL_GRAPHICS},
-        [ARGUMENT(DISPATCH)] = {TOKEN(DISPATCH), 0, VK_SHADER_STAGE_COMPUTE_BIT},
-        [ARGUMENT(DISPATCH_MESH)] = {TOKEN(DRAW_MESH_TASKS), DRAW_MESH,
+        [ARGUMENT(DRAW)] = {TOKEN(DRAW), VK_SHADER_STAGE_ALL_GRAPHICS},
+        [ARGUMENT(DRAW_INDEXED)] = {TOKEN(DRAW_INDEXED), VK_SHADER_STAGE_ALL_GRAPHICS},
+        [ARGUMENT(DISPATCH)] = {TOKEN(DISPATCH), VK_SHADER_STAGE_COMPUTE_BIT},
+        [ARGUMENT(DISPATCH_MESH)] = {TOKEN(DRAW_MESH_TASKS),
                 VK_SHADER_STAGE_TASK_BIT_EXT | VK_SHADER_STAGE_MESH_BIT_EXT | VK_SHADER_STAGE_FRAGMENT_BIT},
 };
 
@@ -234,7 +233,7 @@ static bool prepare(struct command_list *list, const struct command_signature *s
     if (signature->action == ARGUMENT(DISPATCH))
         return command_list_prepare_dispatch(list);
     return command_list_prepare_draw(
-            list, signature->sets_index_buffer ? DRAW_VERTICES : actions[signature->action].draw_kind);
+            list, signature->sets_index_buffer ? DRAW_VERTICES : draw_kind_of_action(signature->action));
 }
 
 static VkDeviceAddress address_of(const struct command_list *list, struct buffer_slice slice)

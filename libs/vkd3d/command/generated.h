@@ -3,6 +3,7 @@
 
 #include "command/indirect.h"
 #include "memory/memory.h"
+#include "vkd3d-common/vector.h"
 
 /* The memory in which the driver generates commands. An allocator keeps it from one reset to the next. */
 struct preprocess_memory

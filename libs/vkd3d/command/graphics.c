@@ -73,10 +73,27 @@ void command_list_set_blend_factor(struct command_list *list, const float *facto
     list->dirty |= DIRTY_BLEND_FACTOR;
 }
 
-void command_list_set_stencil_reference(struct command_list *list, UINT reference)
+void command_list_set_stencil_references(struct command_list *list, UINT front, UINT back)
 {
-    list->graphics.stencil_reference = reference & D3D12_DEFAULT_STENCIL_READ_MASK;
+    list->graphics.front_stencil_reference = front & D3D12_DEFAULT_STENCIL_READ_MASK;
+    list->graphics.back_stencil_reference = back & D3D12_DEFAULT_STENCIL_READ_MASK;
     list->dirty |= DIRTY_DEPTH_STENCIL;
+}
+
+void command_list_set_depth_bias(struct command_list *list, const struct depth_bias *bias)
+{
+    list->graphics.depth_bias = *bias;
+    list->graphics.overrides |= OVERRIDES_DEPTH_BIAS;
+    list->dirty |= DIRTY_DEPTH_BIAS;
+}
+
+void command_list_set_strip_cut(struct command_list *list, D3D12_INDEX_BUFFER_STRIP_CUT_VALUE value)
+{
+    if ((unsigned int)value > D3D12_INDEX_BUFFER_STRIP_CUT_VALUE_0xFFFFFFFF)
+        LIST_INVALID(list, "The strip cut value, %#x, is unknown.", value);
+    list->graphics.strip_cut = value;
+    list->graphics.overrides |= OVERRIDES_STRIP_CUT;
+    list->dirty |= DIRTY_PIPELINE;
 }
 
 void command_list_set_depth_bounds(struct command_list *list, const float *bounds)

@@ -6,6 +6,18 @@
 #define VIEWPORT_COUNT D3D12_VIEWPORT_AND_SCISSORRECT_OBJECT_COUNT_PER_PIPELINE
 #define VERTEX_BUFFER_COUNT D3D12_IA_VERTEX_INPUT_RESOURCE_SLOT_COUNT
 
+/* What a list has set in place of the pipeline state's own, until that is set again. */
+enum override_flags
+{
+    OVERRIDES_DEPTH_BIAS = 1u << 0,
+    OVERRIDES_STRIP_CUT = 1u << 1,
+};
+
+struct depth_bias
+{
+    float constant, clamp, slope;
+};
+
 struct graphics_state
 {
     struct target_descriptor targets[TARGET_COUNT];
@@ -16,8 +28,12 @@ struct graphics_state
 
     D3D12_PRIMITIVE_TOPOLOGY topology;
     float blend_factor[4];
-    uint32_t stencil_reference;
+    uint32_t front_stencil_reference, back_stencil_reference;
     float depth_bounds[2];
+
+    uint32_t overrides;
+    struct depth_bias depth_bias;
+    D3D12_INDEX_BUFFER_STRIP_CUT_VALUE strip_cut;
 
     struct buffer_slice index_buffer;
     VkIndexType index_type;
@@ -43,7 +59,9 @@ void command_list_set_viewports(struct command_list *list, UINT count, const D3D
 void command_list_set_scissors(struct command_list *list, UINT count, const D3D12_RECT *rects);
 void command_list_set_topology(struct command_list *list, D3D12_PRIMITIVE_TOPOLOGY topology);
 void command_list_set_blend_factor(struct command_list *list, const float *factor);
-void command_list_set_stencil_reference(struct command_list *list, UINT reference);
+void command_list_set_stencil_references(struct command_list *list, UINT front, UINT back);
+void command_list_set_depth_bias(struct command_list *list, const struct depth_bias *bias);
+void command_list_set_strip_cut(struct command_list *list, D3D12_INDEX_BUFFER_STRIP_CUT_VALUE value);
 void command_list_set_depth_bounds(struct command_list *list, const float *bounds);
 void command_list_set_index_buffer(struct command_list *list, const D3D12_INDEX_BUFFER_VIEW *view);
 void command_list_set_vertex_buffers(

@@ -29,16 +29,25 @@ static bool move_offset_to_arguments(
 
     list->vk->CmdBindIndexBuffer(list->vk_buffer, indices.vk_buffer, 0, list->graphics.index_type);
     list->dirty |= DIRTY_INDEX_BUFFER;
-    return command_list_prepare_draw(list, false);
+    return command_list_prepare_draw(list, DRAW_VERTICES);
 }
 
 static void draw_indirect(struct command_list *list, const struct indirect_call *call, struct buffer_slice arguments,
         struct buffer_slice count)
 {
     const struct capabilities *caps = &list->object.device->caps;
-    bool indexed = call->signature->action == D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED;
+    enum draw_kind kind = draw_kind_of_action(call->signature->action);
     uint32_t stride = call->signature->stride;
     const struct vulkan_functions *vk = list->vk;
+    const struct
+    {
+        PFN_vkCmdDrawIndirect plain;
+        PFN_vkCmdDrawIndirectCount counted;
+    } draws[] = {
+            [DRAW_VERTICES] = {vk->CmdDrawIndirect, vk->CmdDrawIndirectCount},
+            [DRAW_INDEXED] = {vk->CmdDrawIndexedIndirect, vk->CmdDrawIndexedIndirectCount},
+            [DRAW_MESH] = {vk->CmdDrawMeshTasksIndirectEXT, vk->CmdDrawMeshTasksIndirectCountEXT},
+    };
 
     if (call->max_count > caps->properties.limits.maxDrawIndirectCount
             || (count.vk_buffer && !caps->features12.drawIndirectCount))
@@ -47,17 +56,17 @@ static void draw_indirect(struct command_list *list, const struct indirect_call 
                 call->max_count);
         return;
     }
-    if (!command_list_prepare_draw(list, indexed))
+    if (!command_list_prepare_draw(list, kind))
         return;
-    if (indexed && ignores_index_offset(caps) && list->bound_indices.offset
+    if (kind == DRAW_INDEXED && ignores_index_offset(caps) && list->bound_indices.offset
             && !move_offset_to_arguments(list, &arguments, call->max_count, &stride))
         return;
 
     if (count.vk_buffer)
-        (indexed ? vk->CmdDrawIndexedIndirectCount : vk->CmdDrawIndirectCount)(list->vk_buffer, arguments.vk_buffer,
+        draws[kind].counted(list->vk_buffer, arguments.vk_buffer,
                 arguments.offset, count.vk_buffer, count.offset, call->max_count, stride);
     else
-        (indexed ? vk->CmdDrawIndexedIndirect : vk->CmdDrawIndirect)(
+        draws[kind].plain(
                 list->vk_buffer, arguments.vk_buffer, arguments.offset, call->max_count, stride);
 }
 
@@ -80,15 +89,20 @@ static void dispatch_indirect(struct command_list *list, const struct indirect_c
                 list->vk_buffer, dispatches.slice.vk_buffer, dispatches.slice.offset + i * dispatches.stride);
 }
 
+static uint32_t command_size(const struct command_signature *signature)
+{
+    return signature->action_offset + signature->action_size;
+}
+
 /* The buffer need not have room for the largest count, if a count buffer keeps the real one lower. */
 static uint32_t clamp_count(const struct indirect_call *call)
 {
     const struct command_signature *signature = call->signature;
     uint64_t size = call->arguments ? call->arguments->desc.Width : 0;
 
-    if (!call->count || size < signature->action_size || size - signature->action_size < call->arguments_offset)
+    if (!call->count || size < command_size(signature) || size - command_size(signature) < call->arguments_offset)
         return call->max_count;
-    return MIN(call->max_count, (size - signature->action_size - call->arguments_offset) / signature->stride + 1);
+    return MIN(call->max_count, (size - command_size(signature) - call->arguments_offset) / signature->stride + 1);
 }
 
 void command_list_execute_indirect(struct command_list *list, const struct indirect_call *call)
@@ -102,23 +116,20 @@ void command_list_execute_indirect(struct command_list *list, const struct indir
         LIST_INVALID(list, "The command signature is NULL.");
         return;
     }
-    if (signature->action_offset)
-    {
-        LIST_FAIL(list, E_NOTIMPL, "Indirect commands that change root arguments or buffers are not implemented.");
-        return;
-    }
     if (!(clamped.max_count = clamp_count(call)))
         return;
 
     if (!command_list_slice_buffer(list, "The argument buffer", call->arguments, call->arguments_offset,
-                (uint64_t)(clamped.max_count - 1) * signature->stride + signature->action_size, sizeof(uint32_t),
+                (uint64_t)(clamped.max_count - 1) * signature->stride + command_size(signature), sizeof(uint32_t),
                 &arguments)
             || (call->count
                     && !command_list_slice_buffer(list, "The count buffer", call->count, call->count_offset,
                             sizeof(uint32_t), sizeof(uint32_t), &count)))
         return;
 
-    if (signature->action == D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH)
+    if (signature->state_count)
+        generated_execute(list, &clamped, arguments, count);
+    else if (signature->action == ARGUMENT(DISPATCH))
         dispatch_indirect(list, &clamped, arguments, count);
     else
         draw_indirect(list, &clamped, arguments, count);

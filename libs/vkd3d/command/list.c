@@ -12,11 +12,16 @@ static void release_allocator(struct command_list *list)
     list->mode = LIST_CLOSED;
 }
 
-void command_list_forget_dynamic_state(struct command_list *list)
+void command_list_forget_vertex_input(struct command_list *list)
 {
     list->vk_topology = VK_PRIMITIVE_TOPOLOGY_MAX_ENUM;
     list->vk_restart = UINT32_MAX;
     list->graphics.dirty_vertex_buffers = UINT32_MAX;
+}
+
+void command_list_forget_dynamic_state(struct command_list *list)
+{
+    command_list_forget_vertex_input(list);
     list->dirty = ~0u;
 }
 
@@ -45,7 +50,7 @@ static HRESULT begin_recording(struct command_list *list, struct pipeline_state 
 
     memset(list->vk_pipelines, 0, sizeof(list->vk_pipelines));
     list->first_uses.count = 0;
-    list->render_pass.active = false;
+    list->render_pass.active = list->render_pass.suspends = false;
     queries_reset(&list->queries);
     init_state(list, pipeline);
     list->mode = LIST_RECORDING;
@@ -204,7 +209,7 @@ static void command_list_destroy(struct object *object)
 static const struct object_class command_list_class = {
         .name = "command list",
         .vtbl = &command_list_vtbl,
-        .iids = DEVICE_CHILD_IIDS(&IID_ID3D12GraphicsCommandList6, &IID_ID3D12GraphicsCommandList5,
+        .iids = DEVICE_CHILD_IIDS(&IID_ID3D12GraphicsCommandList10, &IID_ID3D12GraphicsCommandList9, &IID_ID3D12GraphicsCommandList8, &IID_ID3D12GraphicsCommandList7, &IID_ID3D12GraphicsCommandList6, &IID_ID3D12GraphicsCommandList5,
                 &IID_ID3D12GraphicsCommandList4, &IID_ID3D12GraphicsCommandList3, &IID_ID3D12GraphicsCommandList2,
                 &IID_ID3D12GraphicsCommandList1, &IID_ID3D12GraphicsCommandList, &IID_ID3D12CommandList),
         .destroy = command_list_destroy,

@@ -13,7 +13,7 @@
 #include "pipeline/pipeline.h"
 #include "vkd3d-common/log.h"
 
-typedef ID3D12GraphicsCommandList6 d3d12_list_iface;
+typedef ID3D12GraphicsCommandList10 d3d12_list_iface;
 
 enum list_mode
 {
@@ -35,6 +35,9 @@ enum list_dirty_flags
     DIRTY_STREAM_OUTPUT = 1u << 7,
     DIRTY_QUERIES = 1u << 8,
     DIRTY_PREDICATE = 1u << 9,
+    DIRTY_DEPTH_BIAS = 1u << 10,
+    /* Every other draw sets this, and a mesh draw sets DIRTY_VERTEX_BUFFERS, so that each checks the pipeline's kind. */
+    DIRTY_MESH = 1u << 11,
 };
 
 struct command_list
@@ -74,7 +77,7 @@ struct command_list
     struct list_work work;
 };
 
-extern const ID3D12GraphicsCommandList6Vtbl command_list_vtbl;
+extern const ID3D12GraphicsCommandList10Vtbl command_list_vtbl;
 
 static inline struct command_list *command_list_from(void *iface)
 {
@@ -85,7 +88,8 @@ HRESULT command_list_reset(
         struct command_list *list, struct command_allocator *allocator, struct pipeline_state *pipeline);
 HRESULT command_list_close(struct command_list *list);
 void command_list_clear_state(struct command_list *list, struct pipeline_state *pipeline);
-/* Has the next draw record all its state. */
+/* These have the next draw record that state again. */
+void command_list_forget_vertex_input(struct command_list *list);
 void command_list_forget_dynamic_state(struct command_list *list);
 
 /* Makes Close() fail if "hr" is a failure, and returns whether it isn't. */
@@ -137,9 +141,10 @@ static inline bool command_list_is_predicated(const struct command_list *list)
 
 static inline void command_list_set_pipeline(struct command_list *list, struct pipeline_state *pipeline)
 {
-    if (list->pipeline == pipeline)
+    if (list->pipeline == pipeline && !list->graphics.overrides)
         return;
     list->pipeline = pipeline;
+    list->graphics.overrides = 0;
     list->dirty |= DIRTY_PIPELINE;
 }
 

@@ -1,4 +1,4 @@
-/* The methods of ID3D12GraphicsCommandList, up to version 6. */
+/* The methods of ID3D12GraphicsCommandList, up to version 10. */
 
 #include "command/clear.h"
 #include "command/record.h"
@@ -19,6 +19,15 @@ static bool is_recording(struct command_list *list, const char *method)
     else if (list->mode == LIST_CLOSED)
         LOG_WARNING("%s() is called on a closed command list.", method);
     return list->mode == LIST_RECORDING;
+}
+
+/* For one that a render pass can't hold either. */
+#define IS_OUTSIDE_PASS(iface) is_outside_pass(command_list_from(iface), __func__)
+
+static bool is_outside_pass(struct command_list *list, const char *method)
+{
+    return is_recording(list, method)
+            && (!list->render_pass.active || LIST_FAIL(list, E_FAIL, "A render pass can't hold %s().", method));
 }
 
 /* For the methods of features that the device doesn't report. */
@@ -44,7 +53,7 @@ static HRESULT STDMETHODCALLTYPE Reset(
 
 static void STDMETHODCALLTYPE ClearState(d3d12_list_iface *iface, ID3D12PipelineState *pipeline)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_clear_state(command_list_from(iface), pipeline_state_from(pipeline));
 }
 
@@ -66,6 +75,11 @@ static void STDMETHODCALLTYPE Dispatch(d3d12_list_iface *iface, UINT x, UINT y, 
     RECORD(iface, BUNDLE_DISPATCH, .groups = {x, y, z});
 }
 
+static void STDMETHODCALLTYPE DispatchMesh(d3d12_list_iface *iface, UINT x, UINT y, UINT z)
+{
+    RECORD(iface, BUNDLE_DISPATCH_MESH, .groups = {x, y, z});
+}
+
 static void STDMETHODCALLTYPE ExecuteIndirect(d3d12_list_iface *iface, ID3D12CommandSignature *signature,
         UINT max_count, ID3D12Resource *arguments, UINT64 arguments_offset, ID3D12Resource *count, UINT64 count_offset)
 {
@@ -84,7 +98,7 @@ static void STDMETHODCALLTYPE ExecuteBundle(d3d12_list_iface *iface, ID3D12Graph
 static void STDMETHODCALLTYPE CopyBufferRegion(d3d12_list_iface *iface, ID3D12Resource *destination,
         UINT64 destination_offset, ID3D12Resource *source, UINT64 source_offset, UINT64 size)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_copy_buffer(command_list_from(iface), resource_from(destination), destination_offset,
                 resource_from(source), source_offset, size);
 }
@@ -92,13 +106,13 @@ static void STDMETHODCALLTYPE CopyBufferRegion(d3d12_list_iface *iface, ID3D12Re
 static void STDMETHODCALLTYPE CopyTextureRegion(d3d12_list_iface *iface, const D3D12_TEXTURE_COPY_LOCATION *destination,
         UINT x, UINT y, UINT z, const D3D12_TEXTURE_COPY_LOCATION *source, const D3D12_BOX *box)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_copy_texture(command_list_from(iface), destination, x, y, z, source, box);
 }
 
 static void STDMETHODCALLTYPE CopyResource(d3d12_list_iface *iface, ID3D12Resource *destination, ID3D12Resource *source)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_copy_resource(command_list_from(iface), resource_from(destination), resource_from(source));
 }
 
@@ -106,7 +120,7 @@ static void STDMETHODCALLTYPE CopyTiles(d3d12_list_iface *iface, ID3D12Resource 
         const D3D12_TILED_RESOURCE_COORDINATE *start, const D3D12_TILE_REGION_SIZE *size, ID3D12Resource *buffer,
         UINT64 offset, D3D12_TILE_COPY_FLAGS flags)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_copy_tiles(command_list_from(iface), resource_from(tiled), start, size, resource_from(buffer),
                 offset, flags & D3D12_TILE_COPY_FLAG_LINEAR_BUFFER_TO_SWIZZLED_TILED_RESOURCE);
 }
@@ -126,7 +140,7 @@ static void STDMETHODCALLTYPE ResolveSubresourceRegion(d3d12_list_iface *iface, 
     const struct resolve resolve = {resource_from(destination), resource_from(source), destination_subresource,
             source_subresource, x, y, rect != NULL, rect ? *rect : (D3D12_RECT){0}, format, mode};
 
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_resolve(command_list_from(iface), &resolve);
 }
 
@@ -142,6 +156,12 @@ static void STDMETHODCALLTYPE ResourceBarrier(
 {
     if (IS_RECORDING(iface) && count)
         command_list_resource_barriers(command_list_from(iface), count, barriers);
+}
+
+static void STDMETHODCALLTYPE Barrier(d3d12_list_iface *iface, UINT32 count, const D3D12_BARRIER_GROUP *groups)
+{
+    if (IS_RECORDING(iface) && count)
+        command_list_enhanced_barriers(command_list_from(iface), count, groups);
 }
 
 static void STDMETHODCALLTYPE SetPipelineState(d3d12_list_iface *iface, ID3D12PipelineState *pipeline)
@@ -188,7 +208,7 @@ static void STDMETHODCALLTYPE RSSetScissorRects(d3d12_list_iface *iface, UINT co
 static void STDMETHODCALLTYPE OMSetRenderTargets(d3d12_list_iface *iface, UINT count,
         const D3D12_CPU_DESCRIPTOR_HANDLE *colors, BOOL is_range, const D3D12_CPU_DESCRIPTOR_HANDLE *depth_stencil)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_set_targets(command_list_from(iface), count, colors, is_range, depth_stencil);
 }
 
@@ -199,7 +219,25 @@ static void STDMETHODCALLTYPE OMSetBlendFactor(d3d12_list_iface *iface, const FL
 
 static void STDMETHODCALLTYPE OMSetStencilRef(d3d12_list_iface *iface, UINT reference)
 {
-    RECORD(iface, BUNDLE_STENCIL_REFERENCE, .value = reference);
+    RECORD(iface, BUNDLE_STENCIL_REFERENCES, .stencil_references = {reference, reference});
+}
+
+static void STDMETHODCALLTYPE OMSetFrontAndBackStencilRef(d3d12_list_iface *iface, UINT front, UINT back)
+{
+    RECORD(iface, BUNDLE_STENCIL_REFERENCES, .stencil_references = {front, back});
+}
+
+static void STDMETHODCALLTYPE RSSetDepthBias(d3d12_list_iface *iface, FLOAT constant, FLOAT clamp, FLOAT slope)
+{
+    const struct depth_bias bias = {constant, clamp, slope};
+
+    RECORD(iface, BUNDLE_DEPTH_BIAS, .data = &bias, .data_size = sizeof(bias));
+}
+
+static void STDMETHODCALLTYPE IASetIndexBufferStripCutValue(
+        d3d12_list_iface *iface, D3D12_INDEX_BUFFER_STRIP_CUT_VALUE value)
+{
+    RECORD(iface, BUNDLE_STRIP_CUT, .value = value);
 }
 
 static void STDMETHODCALLTYPE OMSetDepthBounds(d3d12_list_iface *iface, FLOAT low, FLOAT high)
@@ -257,7 +295,7 @@ ROOT_METHODS(Compute, COMPUTE)
 static void STDMETHODCALLTYPE ClearDepthStencilView(d3d12_list_iface *iface, D3D12_CPU_DESCRIPTOR_HANDLE view,
         D3D12_CLEAR_FLAGS flags, FLOAT depth, UINT8 stencil, UINT rect_count, const D3D12_RECT *rects)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_clear_depth_stencil(command_list_from(iface), target_descriptor_from_handle(view), flags, depth,
                 stencil, rect_count, rects);
 }
@@ -265,7 +303,7 @@ static void STDMETHODCALLTYPE ClearDepthStencilView(d3d12_list_iface *iface, D3D
 static void STDMETHODCALLTYPE ClearRenderTargetView(d3d12_list_iface *iface, D3D12_CPU_DESCRIPTOR_HANDLE view,
         const FLOAT color[4], UINT rect_count, const D3D12_RECT *rects)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_clear_color(
                 command_list_from(iface), target_descriptor_from_handle(view), color, rect_count, rects);
 }
@@ -275,7 +313,7 @@ static void STDMETHODCALLTYPE ClearUnorderedAccessViewUint(d3d12_list_iface *ifa
         D3D12_GPU_DESCRIPTOR_HANDLE gpu_view UNUSED, D3D12_CPU_DESCRIPTOR_HANDLE view, ID3D12Resource *resource UNUSED,
         const UINT values[4], UINT rect_count, const D3D12_RECT *rects)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_clear_uav(
                 command_list_from(iface), descriptor_record_from_handle(view.ptr), values, false, rect_count, rects);
 }
@@ -284,7 +322,7 @@ static void STDMETHODCALLTYPE ClearUnorderedAccessViewFloat(d3d12_list_iface *if
         D3D12_GPU_DESCRIPTOR_HANDLE gpu_view UNUSED, D3D12_CPU_DESCRIPTOR_HANDLE view, ID3D12Resource *resource UNUSED,
         const FLOAT values[4], UINT rect_count, const D3D12_RECT *rects)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_clear_uav(
                 command_list_from(iface), descriptor_record_from_handle(view.ptr), values, true, rect_count, rects);
 }
@@ -292,7 +330,7 @@ static void STDMETHODCALLTYPE ClearUnorderedAccessViewFloat(d3d12_list_iface *if
 static void STDMETHODCALLTYPE DiscardResource(
         d3d12_list_iface *iface, ID3D12Resource *resource, const D3D12_DISCARD_REGION *region)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_discard(command_list_from(iface), resource_from(resource), region);
 }
 
@@ -313,7 +351,7 @@ static void STDMETHODCALLTYPE EndQuery(
 static void STDMETHODCALLTYPE ResolveQueryData(d3d12_list_iface *iface, ID3D12QueryHeap *heap, D3D12_QUERY_TYPE type,
         UINT first, UINT count, ID3D12Resource *buffer, UINT64 offset)
 {
-    if (IS_RECORDING(iface))
+    if (IS_OUTSIDE_PASS(iface))
         command_list_resolve_queries(
                 command_list_from(iface), query_heap_from(heap), type, first, count, resource_from(buffer), offset);
 }
@@ -412,12 +450,13 @@ REFUSED_METHOD(CopyRaytracingAccelerationStructure, "ray tracing", D3D12_GPU_VIR
         D3D12_GPU_VIRTUAL_ADDRESS source, D3D12_RAYTRACING_ACCELERATION_STRUCTURE_COPY_MODE mode)
 REFUSED_METHOD(SetPipelineState1, "ray tracing", ID3D12StateObject *state)
 REFUSED_METHOD(DispatchRays, "ray tracing", const D3D12_DISPATCH_RAYS_DESC *desc)
-REFUSED_METHOD(DispatchMesh, "mesh shaders", UINT x, UINT y, UINT z)
+REFUSED_METHOD(SetProgram, "work graphs", const D3D12_SET_PROGRAM_DESC *desc)
+REFUSED_METHOD(DispatchGraph, "work graphs", const D3D12_DISPATCH_GRAPH_DESC *desc)
 /* clang-format on */
 /* NOLINTEND(misc-unused-parameters) */
 #pragma GCC diagnostic pop
 
-const ID3D12GraphicsCommandList6Vtbl command_list_vtbl = {
+const ID3D12GraphicsCommandList10Vtbl command_list_vtbl = {
         DEVICE_CHILD_METHODS,
         .GetType = GetType,
         .Close = Close,
@@ -491,4 +530,10 @@ const ID3D12GraphicsCommandList6Vtbl command_list_vtbl = {
         .RSSetShadingRate = RSSetShadingRate,
         .RSSetShadingRateImage = RSSetShadingRateImage,
         .DispatchMesh = DispatchMesh,
+        .Barrier = Barrier,
+        .OMSetFrontAndBackStencilRef = OMSetFrontAndBackStencilRef,
+        .RSSetDepthBias = RSSetDepthBias,
+        .IASetIndexBufferStripCutValue = IASetIndexBufferStripCutValue,
+        .SetProgram = SetProgram,
+        .DispatchGraph = DispatchGraph,
 };

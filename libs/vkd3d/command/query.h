@@ -26,6 +26,8 @@ enum query_kind
 };
 
 #define QUERY_KINDS_OF_DRAWS (~0u)
+/* Vulkan forbids a mesh draw while vertices or streams are counted. */
+#define QUERY_KINDS_OF_MESHES (1u << QUERY_OCCLUSION)
 #define QUERY_KINDS_OF_DISPATCHES (1u << QUERY_STATISTICS | 1u << QUERY_COMPUTE_STATISTICS)
 
 struct query_heap

@@ -21,18 +21,22 @@ ALWAYS_INLINE void command_list_run(struct command_list *list, struct bundle_com
     switch (command.op)
     {
         case BUNDLE_DRAW:
-            if (command_list_prepare_draw(list, false))
+            if (command_list_prepare_draw(list, DRAW_VERTICES))
                 list->vk->CmdDraw(list->vk_buffer, command.draw.VertexCountPerInstance, command.draw.InstanceCount,
                         command.draw.StartVertexLocation, command.draw.StartInstanceLocation);
             break;
         case BUNDLE_DRAW_INDEXED:
-            if (command_list_prepare_draw(list, true))
+            if (command_list_prepare_draw(list, DRAW_INDEXED))
                 list->vk->CmdDrawIndexed(list->vk_buffer, command.draw_indexed.IndexCountPerInstance,
                         command.draw_indexed.InstanceCount, command.draw_indexed.StartIndexLocation,
                         command.draw_indexed.BaseVertexLocation, command.draw_indexed.StartInstanceLocation);
             break;
         case BUNDLE_DISPATCH:
             command_list_dispatch(list, &command.groups);
+            break;
+        case BUNDLE_DISPATCH_MESH:
+            if (command_list_prepare_draw(list, DRAW_MESH))
+                list->vk->CmdDrawMeshTasksEXT(list->vk_buffer, command.groups.x, command.groups.y, command.groups.z);
             break;
         case BUNDLE_EXECUTE_INDIRECT:
             command_list_execute_indirect(list, command.data);
@@ -49,8 +53,14 @@ ALWAYS_INLINE void command_list_run(struct command_list *list, struct bundle_com
         case BUNDLE_BLEND_FACTOR:
             command_list_set_blend_factor(list, command.data);
             break;
-        case BUNDLE_STENCIL_REFERENCE:
-            command_list_set_stencil_reference(list, command.value);
+        case BUNDLE_STENCIL_REFERENCES:
+            command_list_set_stencil_references(list, command.stencil_references[0], command.stencil_references[1]);
+            break;
+        case BUNDLE_DEPTH_BIAS:
+            command_list_set_depth_bias(list, command.data);
+            break;
+        case BUNDLE_STRIP_CUT:
+            command_list_set_strip_cut(list, command.value);
             break;
         case BUNDLE_DEPTH_BOUNDS:
             command_list_set_depth_bounds(list, command.data);

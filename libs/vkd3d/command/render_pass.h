@@ -1,12 +1,15 @@
 /* BeginRenderPass() and EndRenderPass(), as the targets, clears and resolves that they stand for. */
 #pragma once
 
+#include "command/rendering.h"
 #include "command/resolve.h"
 #include "vkd3d-common/vector.h"
 
 struct render_pass
 {
     bool active;
+    bool suspends; /* This and the next are of the list's last pass. */
+    struct target_descriptor targets[TARGET_COUNT];
     VECTOR(struct resolve) resolves; /* For its end. */
 };
 

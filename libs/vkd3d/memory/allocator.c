@@ -115,6 +115,7 @@ static void block_destroy(struct device *device, struct memory_block *block)
 static HRESULT block_create_buffer(
         struct device *device, struct memory_block *block, const struct memory_request *request, VkDeviceSize *size)
 {
+    VkBufferUsageFlags2CreateInfoKHR newer_usage = {.sType = VK_STRUCTURE_TYPE_BUFFER_USAGE_FLAGS_2_CREATE_INFO_KHR};
     VkBufferCreateInfo info = memory_buffer_info(device, *size);
     VkMemoryRequirements requirements;
     HRESULT hr;
@@ -122,6 +123,12 @@ static HRESULT block_create_buffer(
     if (request->extra_usage)
         info.usage = request->extra_usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT
                 | VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    if (request->extra_usage & VK_BUFFER_USAGE_2_PREPROCESS_BUFFER_BIT_EXT)
+    {
+        newer_usage.usage = request->extra_usage | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+        info.pNext = &newer_usage;
+        info.usage = 0;
+    }
     if (*size > device->caps.properties13.maxBufferSize)
         return S_OK;
     if (FAILED(hr = DEVICE_CALL(device, CreateBuffer, &info, NULL, &block->buffer.vk_buffer)))

@@ -19,6 +19,8 @@ enum meta_shader
     /* Copies dispatch arguments, parameter 0 bytes apart in the source. Those from the condition's count on become
      * empty; with parameter 1 set, the condition is instead a predicate for all. */
     META_KERNEL_LIMIT_DISPATCHES,
+    /* Makes a count: 0 if the condition is, and otherwise parameter 0, or if that is 0 the source's word. */
+    META_KERNEL_LIMIT_COUNT,
     /* Makes the 64-bit values of one query. Those from parameter 1 on are sums over parameter 0 source queries, which
      * hold only those values; the others are 0. */
     META_KERNEL_SUM_QUERIES,

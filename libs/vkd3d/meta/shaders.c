@@ -81,6 +81,10 @@ const struct meta_source meta_sources[META_SHADER_COUNT] = {
         "    groups = source.Load3(source_offset + parameter0 * i);\n"
         "destination.Store3(destination_offset + 12 * i, groups);\n"),
 
+    [META_KERNEL_LIMIT_COUNT] = KERNEL("limit count",
+        "uint wanted = parameter0 != 0 ? parameter0 : source.Load(source_offset);\n"
+        "destination.Store(destination_offset, condition.Load(condition_offset) != 0 ? wanted : 0);\n"),
+
     [META_KERNEL_SUM_QUERIES] = KERNEL("sum queries",
         "uint2 sum = uint2(0, 0);\n"
         "for (uint query = 0; query < parameter0 && i >= parameter1; ++query)\n"
