@@ -5,8 +5,12 @@ tests_runtime_command_command_SOURCES = \
 	tests/runtime/command/common.h \
 	tests/runtime/command/copies.c \
 	tests/runtime/command/draws.c \
+	tests/runtime/command/dynamic_state.c \
+	tests/runtime/command/enhanced_barriers.c \
+	tests/runtime/command/generated.c \
 	tests/runtime/command/lists.c \
 	tests/runtime/command/markers.c \
 	tests/runtime/command/predication.c \
-	tests/runtime/command/queries.c
+	tests/runtime/command/queries.c \
+	tests/runtime/command/render_passes.c
 tests_runtime_command_command_LDADD = $(runtime_test_libraries)

@@ -9,9 +9,9 @@ void check_refused(const struct test_site *site, HRESULT hr, const char *message
     EXPECT_SUCCESS(ID3D12GraphicsCommandList_Reset(gpu.list, gpu.allocator, NULL));
 }
 
-ID3D12GraphicsCommandList6 *newest_list(void)
+ID3D12GraphicsCommandList10 *newest_list(void)
 {
-    return as_interface(gpu.list, &IID_ID3D12GraphicsCommandList6);
+    return as_interface(gpu.list, &IID_ID3D12GraphicsCommandList10);
 }
 
 D3D12_GPU_VIRTUAL_ADDRESS address_of(ID3D12Resource *buffer)

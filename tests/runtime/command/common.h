@@ -17,7 +17,11 @@
 #define CHECK_REFUSED(hr, message) check_refused(TEST_SITE("Close()"), hr, message)
 void check_refused(const struct test_site *site, HRESULT hr, const char *message);
 
-ID3D12GraphicsCommandList6 *newest_list(void);
+/* Of an RGBA8 target that is one pixel high. */
+#define CHECK_ROW(target, ...) \
+    CHECK_BYTES(read_target(target).data, ((uint32_t[]){__VA_ARGS__}), sizeof((uint32_t[]){__VA_ARGS__}))
+
+ID3D12GraphicsCommandList10 *newest_list(void);
 D3D12_GPU_VIRTUAL_ADDRESS address_of(ID3D12Resource *buffer);
 ID3D12CommandSignature *create_signature(D3D12_INDIRECT_ARGUMENT_TYPE type, UINT stride);
 D3D12_TEXTURE_COPY_LOCATION subresource_of(ID3D12Resource *texture, UINT index);

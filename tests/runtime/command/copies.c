@@ -27,7 +27,7 @@ GPU_TEST(overlapping_buffer_writes_land_in_order)
     const uint8_t *bytes = random_bytes(sizeof(expected), 1);
     ID3D12Resource *source = create_upload_buffer(bytes, sizeof(expected));
     ID3D12Resource *destination = create_buffer(NULL, sizeof(expected), 0, STATE(COPY_DEST));
-    ID3D12GraphicsCommandList6 *list = newest_list();
+    ID3D12GraphicsCommandList10 *list = newest_list();
     struct test_random random = {2};
 
     for (unsigned int i = 0; i < 300; ++i)
@@ -39,7 +39,7 @@ GPU_TEST(overlapping_buffer_writes_land_in_order)
         memcpy(&expected[to], &bytes[from], size);
         if (i % 10)
             continue;
-        ID3D12GraphicsCommandList6_WriteBufferImmediate(list, 1,
+        ID3D12GraphicsCommandList10_WriteBufferImmediate(list, 1,
                 &(D3D12_WRITEBUFFERIMMEDIATE_PARAMETER){address_of(destination) + (to & ~3u), i},
                 &(D3D12_WRITEBUFFERIMMEDIATE_MODE){i % 3});
         memcpy(&expected[to & ~3u], &i, sizeof(i));
@@ -288,7 +288,7 @@ GPU_TEST(a_region_is_resolved_to_another_place)
     clear_target(source, RED);
     CMD(ClearRenderTargetView, source.rtv, (float[]){0, 1, 0, 1}, 1, &(RECT){2, 0, 3, 1});
     transition(source.texture, STATE(RENDER_TARGET), STATE(RESOLVE_SOURCE));
-    ID3D12GraphicsCommandList6_ResolveSubresourceRegion(newest_list(), resolved, 0, 2, 0, source.texture, 0,
+    ID3D12GraphicsCommandList10_ResolveSubresourceRegion(newest_list(), resolved, 0, 2, 0, source.texture, 0,
             &(RECT){1, 0, 3, 1}, RGBA8, D3D12_RESOLVE_MODE_AVERAGE);
     CHECK_BYTES(read_texture(resolved, STATE(RESOLVE_DEST), 0).data, ((uint32_t[]){0, 0, RED, GREEN}), 16);
 
@@ -326,7 +326,7 @@ GPU_TEST(invalid_copies_fail_the_list)
     CHECK_REFUSED(E_INVALIDARG, "too few for 272");
     copy_box(blocks, 0, 0, 0, footprint_in(upload, 0, (D3D12_SUBRESOURCE_FOOTPRINT){good.Format, 8, 8, 1, 8}), NULL);
     CHECK_REFUSED(E_INVALIDARG, "RowPitch, 8");
-    ID3D12GraphicsCommandList6_WriteBufferImmediate(
+    ID3D12GraphicsCommandList10_WriteBufferImmediate(
             newest_list(), 1, &(D3D12_WRITEBUFFERIMMEDIATE_PARAMETER){address_of(buffer) + 2, 0}, NULL);
     CHECK_REFUSED(E_INVALIDARG, "Dest");
 }

@@ -22,9 +22,6 @@ static void bind_indices(const void *indices, UINT size, DXGI_FORMAT format)
     CMD(IASetIndexBuffer, &(D3D12_INDEX_BUFFER_VIEW){address_of(create_upload_buffer(indices, size)), size, format});
 }
 
-#define CHECK_ROW(target, ...) \
-    CHECK_BYTES(read_target(target).data, ((uint32_t[]){__VA_ARGS__}), sizeof((uint32_t[]){__VA_ARGS__}))
-
 GPU_TEST(viewports_and_scissors_bound_a_draw)
 {
     struct target target = create_target(RGBA8, 4, 1);
@@ -266,11 +263,6 @@ GPU_TEST(command_signatures_are_checked)
                 E_INVALIDARG);
         CHECK_LOG(cases[i].message);
     }
-
-    EXPECT_SUCCESS(ID3D12Device_CreateCommandSignature(gpu.device, &(D3D12_COMMAND_SIGNATURE_DESC){24, 2, arguments, 0},
-            root, &IID_ID3D12CommandSignature, (void **)&signature));
-    CMD(ExecuteIndirect, keep(signature), 1, create_upload_buffer(NULL, 24), 0, NULL, 0);
-    CHECK_REFUSED(E_NOTIMPL, "change root arguments");
 }
 
 GPU_TEST(stream_output_appends_across_passes_and_is_counted)
@@ -320,7 +312,7 @@ GPU_TEST(a_render_pass_clears_draws_and_resolves)
                             &(D3D12_RENDER_PASS_ENDING_ACCESS_RESOLVE_SUBRESOURCE_PARAMETERS){.SrcRect = {0, 0, 2, 1}},
                             RGBA8, D3D12_RESOLVE_MODE_AVERAGE, FALSE}},
     };
-    ID3D12GraphicsCommandList6 *list = newest_list();
+    ID3D12GraphicsCommandList10 *list = newest_list();
     struct target target;
 
     desc.SampleDesc.Count = pipeline.SampleDesc.Count = 4;
@@ -332,13 +324,13 @@ GPU_TEST(a_render_pass_clears_draws_and_resolves)
     CMD(OMSetRenderTargets, 0, NULL, FALSE, NULL);
     CMD(RSSetScissorRects, 1, &(RECT){0, 0, 1, 1});
 
-    ID3D12GraphicsCommandList6_BeginRenderPass(list, 1, &pass, NULL, D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS);
+    ID3D12GraphicsCommandList10_BeginRenderPass(list, 1, &pass, NULL, D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS);
     paint(GREEN);
-    ID3D12GraphicsCommandList6_EndRenderPass(list);
-    ID3D12GraphicsCommandList6_BeginRenderPass(list, 1, &pass, NULL, D3D12_RENDER_PASS_FLAG_RESUMING_PASS);
-    ID3D12GraphicsCommandList6_EndRenderPass(list);
+    ID3D12GraphicsCommandList10_EndRenderPass(list);
+    ID3D12GraphicsCommandList10_BeginRenderPass(list, 1, &pass, NULL, D3D12_RENDER_PASS_FLAG_RESUMING_PASS);
+    ID3D12GraphicsCommandList10_EndRenderPass(list);
     CHECK_BYTES(read_texture(resolved, STATE(RESOLVE_DEST), 0).data, ((uint32_t[]){GREEN, BLUE}), 2 * sizeof(uint32_t));
 
-    ID3D12GraphicsCommandList6_EndRenderPass(list);
+    ID3D12GraphicsCommandList10_EndRenderPass(list);
     CHECK_REFUSED(E_FAIL, "No render pass has begun");
 }

@@ -92,8 +92,8 @@ GPU_TEST(a_list_refuses_commands_beyond_its_type)
 
     CMD(ExecuteBundle, bundle);
     CHECK_REFUSED(E_INVALIDARG, "closed without error");
-    ID3D12GraphicsCommandList6_DispatchMesh(newest_list(), 1, 1, 1);
-    CHECK_REFUSED(E_NOTIMPL, "mesh shaders");
+    ID3D12GraphicsCommandList10_SetPipelineState1(newest_list(), NULL);
+    CHECK_REFUSED(E_NOTIMPL, "ray tracing");
 }
 
 GPU_TEST(invalid_barriers_fail_the_list)

@@ -31,11 +31,11 @@ static void begin_predication(void)
 {
     const uint64_t values[] = {0, predicates[current].value}, opposite = !values[1];
     ID3D12Resource *buffer = create_buffer(values, sizeof(values), 0, STATE(PREDICATION));
-    ID3D12GraphicsCommandList6 *list = newest_list();
+    ID3D12GraphicsCommandList10 *list = newest_list();
 
     CMD(SetPredication, buffer, sizeof(*values), predicates[current].operation);
     transition(buffer, STATE(PREDICATION), STATE(COPY_DEST));
-    ID3D12GraphicsCommandList6_WriteBufferImmediate(list, 2,
+    ID3D12GraphicsCommandList10_WriteBufferImmediate(list, 2,
             (D3D12_WRITEBUFFERIMMEDIATE_PARAMETER[]){{address_of(buffer) + 8, opposite}, {address_of(buffer) + 12, 0}},
             NULL);
 }

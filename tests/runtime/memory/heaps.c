@@ -190,3 +190,52 @@ GPU_TEST(a_heap_of_textures_can_be_larger_than_any_buffer)
     write_texture(texture, COMMON, 0, &(uint32_t){7});
     CHECK_PIXELS(read_texture(texture, COMMON, 0), NULL, 7, 0);
 }
+
+GPU_TEST(a_gpu_upload_heap_is_mapped_and_takes_any_state)
+{
+    const D3D12_RESOURCE_DESC desc = buffer_desc(8, D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS);
+    D3D12_FEATURE_DATA_D3D12_OPTIONS16 options;
+    ID3D12Resource *buffer;
+
+    EXPECT_SUCCESS(ID3D12Device_CheckFeatureSupport(gpu.device, D3D12_FEATURE_D3D12_OPTIONS16, &options, sizeof(options)));
+    if (!options.GPUUploadHeapSupported)
+        SKIP("The CPU can't map this device's memory.");
+    buffer = create_resource(D3D12_HEAP_TYPE_GPU_UPLOAD, &desc, D3D12_RESOURCE_STATE_UNORDERED_ACCESS);
+    memcpy(map_buffer(buffer), "mapped", 7);
+    CHECK_BYTES(read_buffer(buffer, D3D12_RESOURCE_STATE_UNORDERED_ACCESS), "mapped\0", 8);
+}
+
+GPU_TEST(video_memory_that_cannot_be_mapped_has_no_gpu_upload_heap)
+{
+    const D3D12_HEAP_DESC desc = {.SizeInBytes = 1, .Properties.Type = D3D12_HEAP_TYPE_GPU_UPLOAD};
+
+    use_mock_device();
+    CHECK_EQ(ID3D12Device_CreateHeap(gpu.device, &desc, &IID_ID3D12Heap, NULL), E_INVALIDARG);
+    CHECK_LOG("the CPU can't map");
+}
+
+GPU_TEST(a_heap_can_be_the_program_s_own_memory)
+{
+    const size_t size = D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT;
+    const D3D12_RESOURCE_DESC desc = buffer_desc(8, D3D12_RESOURCE_FLAG_ALLOW_CROSS_ADAPTER);
+    ID3D12Device13 *device = as_interface(gpu.device, &IID_ID3D12Device13);
+    char *memory = keep_memory(aligned_alloc(size, 2 * size));
+    ID3D12Resource *buffer;
+    ID3D12Heap *heap;
+    HRESULT hr = ID3D12Device13_OpenExistingHeapFromAddress1(device, memory, 2 * size, &IID_ID3D12Heap, (void **)&heap);
+
+    if (FAILED(hr) && strstr(take_log(), "needs VK_EXT_external_memory_host"))
+        SKIP("The driver can't import memory.");
+    EXPECT_SUCCESS(hr);
+    buffer = create_placed(keep(heap), size, &desc, D3D12_RESOURCE_STATE_COPY_SOURCE);
+    memcpy(memory + size, "program", 8);
+    CHECK_EQ(map_buffer(buffer), (void *)(memory + size));
+    CHECK_BYTES(read_buffer(buffer, D3D12_RESOURCE_STATE_COPY_SOURCE), "program", 8);
+    write_buffer(buffer, D3D12_RESOURCE_STATE_COPY_SOURCE, 0, "GPU", 4);
+    flush();
+    CHECK_STRING(memory + size, "GPU");
+
+    CHECK_EQ(ID3D12Device13_OpenExistingHeapFromAddress1(device, memory + 1, size, &IID_ID3D12Heap, (void **)&heap),
+            E_INVALIDARG);
+    CHECK_LOG("The address must be a multiple");
+}

@@ -1,5 +1,6 @@
 vulkan_test_programs += tests/runtime/resource/resource
 tests_runtime_resource_resource_SOURCES = \
+	tests/runtime/resource/casting.c \
 	tests/runtime/resource/cpu_access.c \
 	tests/runtime/resource/descriptions.c \
 	tests/runtime/resource/tiles.c \
