@@ -122,6 +122,10 @@ int main(int argc, char **argv)
 
     workload_init();
     subject_open(argv[1]);
+    /* That frame gives the textures and the lights their contents. */
+    if (subject_case(ROW_UPLOADS_FRAME))
+        subject_case(ROW_UPLOADS_FRAME)(0);
+
     for (enum row row = 0; row < ROW_COUNT; ++row)
     {
         bool is_wanted = false;

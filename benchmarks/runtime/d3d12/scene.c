@@ -197,6 +197,11 @@ void subject_open(const char *library)
     create_resources();
     create_views();
     create_programs();
+
+    /* vkd3d prepares a target in the first list that names it, and some of the cases' lists never run. */
+    CMD(scene_open_list(0), ClearRenderTargetView, scene.target_view, (float[4]){0}, 0, NULL);
+    MUST(ID3D12GraphicsCommandList_Close(scene.recorders->list));
+    scene_submit_and_wait();
 }
 
 void subject_close(void)
