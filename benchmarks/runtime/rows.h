@@ -30,8 +30,8 @@ enum row_unit
     X(COMPUTE_GPU,        "frames",  TIME,    0,  "  its GPU time") \
     X(UPLOADS_FRAME,      "frames",  TIME,    12, "frame of uploads") \
     X(UPLOADS_GPU,        "frames",  TIME,    0,  "  its GPU time") \
-    X(THREADS_DRAW,       "threads", SCALING, 100, "recording, on 8 threads") \
-    X(THREADS_DESCRIPTOR, "threads", SCALING, 400, "descriptor writes, on 8 threads") \
+    X(THREADS_DRAW,       "threads", SCALING, 999, "recording, on 8 threads") \
+    X(THREADS_DESCRIPTOR, "threads", SCALING, 999, "descriptor writes, on 8 threads") \
     X(THREADS_PIPELINE,   "threads", SCALING, 16, "new pipelines, on 8 threads") \
     X(COLD_START,         "cold",    TIME,    1,  "1,000 pipelines, first start") \
     X(WARM_START,         "warm",    TIME,    1,  "1,000 pipelines, second start") \

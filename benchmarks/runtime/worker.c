@@ -17,6 +17,9 @@
 #include <time.h>
 
 #define SCALING_ATTEMPTS 3
+/* In nanoseconds. A slow subject makes fewer batches than its row has. */
+#define ATTEMPT_TIME_LIMIT 2e8
+#define ROW_TIME_LIMIT 1e9
 
 double now(void)
 {
@@ -38,7 +41,7 @@ struct runner
     pthread_t thread;
     pthread_barrier_t *barrier;
     enum row row;
-    unsigned int index;
+    unsigned int index, batch_count;
     double start, end;
 };
 
@@ -49,17 +52,19 @@ static void *run_batches(void *argument)
 
     pthread_barrier_wait(runner->barrier);
     runner->start = now();
-    for (unsigned int i = 0; i < rows[runner->row].batch_count; ++i)
+    do
+    {
         run_batch(runner->index);
-    runner->end = now();
+        runner->end = now();
+    } while (++runner->batch_count < rows[runner->row].batch_count && runner->end - runner->start < ATTEMPT_TIME_LIMIT);
     return NULL;
 }
 
-/* From the first start to the last end, with the same work on each thread. */
-static double time_threads(enum row row, unsigned int count)
+/* The batches of all threads, over the time from the first start to the last end. */
+static double measure_rate(enum row row, unsigned int count)
 {
     struct runner runners[THREAD_COUNT];
-    double start = INFINITY, end = 0.0;
+    double start = INFINITY, end = 0.0, batch_count = 0.0;
     pthread_barrier_t barrier;
 
     pthread_barrier_init(&barrier, NULL, count);
@@ -74,31 +79,32 @@ static double time_threads(enum row row, unsigned int count)
         pthread_join(runners[i].thread, NULL);
         start = MIN(start, runners[i].start);
         end = MAX(end, runners[i].end);
+        batch_count += runners[i].batch_count;
     }
     pthread_barrier_destroy(&barrier);
-    return end - start;
+    return batch_count / (end - start);
 }
 
 static double measure_scaling(enum row row)
 {
-    double alone = INFINITY, together = INFINITY;
+    double alone = 0.0, together = 0.0;
 
     for (unsigned int i = 0; i < SCALING_ATTEMPTS; ++i)
     {
-        double time = time_threads(row, 1);
+        double rate = measure_rate(row, 1);
 
-        alone = MIN(alone, time);
-        time = time_threads(row, THREAD_COUNT);
-        together = MIN(together, time);
+        alone = MAX(alone, rate);
+        rate = measure_rate(row, THREAD_COUNT);
+        together = MAX(together, rate);
     }
-    return THREAD_COUNT * alone / together;
+    return together / alone;
 }
 
 static double measure_fastest(enum row row)
 {
-    double best = INFINITY;
+    double best = INFINITY, start = now();
 
-    for (unsigned int i = 0; i < rows[row].batch_count; ++i)
+    for (unsigned int i = 0; i < rows[row].batch_count && (i < 2 || now() - start < ROW_TIME_LIMIT); ++i)
     {
         double figure = subject_case(row)(0);
 
@@ -120,6 +126,7 @@ int main(int argc, char **argv)
     if (argc < 3)
         errx(EXIT_FAILURE, "usage: %s LIBRARY GROUP...", argv[0]);
 
+    setlinebuf(stdout);
     workload_init();
     subject_open(argv[1]);
     /* That frame gives the textures and the lights their contents. */
