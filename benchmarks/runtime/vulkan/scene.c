@@ -97,19 +97,28 @@ static void create_command_objects(void)
     }
 }
 
+static uint32_t types_with(VkMemoryPropertyFlags flags)
+{
+    uint32_t types = 0;
+
+    for (uint32_t i = 0; i < memory_properties.memoryTypeCount; ++i)
+        types |= (uint32_t)((memory_properties.memoryTypes[i].propertyFlags & flags) == flags) << i;
+    return types;
+}
+
+/* It is video memory, if any has the flags. */
 static VkDeviceMemory allocate(VkMemoryRequirements requirements, VkMemoryPropertyFlags flags)
 {
-    VkMemoryAllocateInfo info = {INFO(MEMORY_ALLOCATE), .allocationSize = requirements.size};
+    uint32_t types = requirements.memoryTypeBits & types_with(flags);
+    uint32_t local_types = types & types_with(VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+    const VkMemoryAllocateInfo info = {INFO(MEMORY_ALLOCATE), .allocationSize = requirements.size,
+            .memoryTypeIndex = lowest_bit(local_types ? local_types : types)};
     VkDeviceMemory memory;
 
-    while (!(requirements.memoryTypeBits >> info.memoryTypeIndex & 1)
-            || (memory_properties.memoryTypes[info.memoryTypeIndex].propertyFlags & flags) != flags)
-        ++info.memoryTypeIndex;
     MUST(vk.AllocateMemory(scene.device, &info, NULL, &memory));
     return memory;
 }
 
-/* It is in video memory, unless it is to be mapped. */
 static VkBuffer create_buffer(VkDeviceSize size, VkBufferUsageFlags usage, void **mapped)
 {
     VkMemoryRequirements requirements;
@@ -121,7 +130,7 @@ static VkBuffer create_buffer(VkDeviceSize size, VkBufferUsageFlags usage, void 
     vk.GetBufferMemoryRequirements(scene.device, buffer, &requirements);
     memory = allocate(requirements,
             mapped ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
-                   : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT);
+                   : 0);
     MUST(vk.BindBufferMemory(scene.device, buffer, memory, 0));
     if (mapped)
         MUST(vk.MapMemory(scene.device, memory, 0, size, 0, mapped));
@@ -139,7 +148,7 @@ static VkImageView create_image(uint32_t size, VkImageUsageFlags usage, VkImage 
 
     MUST(vk.CreateImage(scene.device, &info, NULL, image));
     vk.GetImageMemoryRequirements(scene.device, *image, &requirements);
-    MUST(vk.BindImageMemory(scene.device, *image, allocate(requirements, VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT), 0));
+    MUST(vk.BindImageMemory(scene.device, *image, allocate(requirements, 0), 0));
     view_info.image = *image;
     MUST(vk.CreateImageView(scene.device, &view_info, NULL, &view));
     return view;

@@ -60,6 +60,6 @@ void command_list_execute_bundle(struct command_list *list, const struct command
 
         command.data = command.data_size ? &bundle->bundle.data.items[position] : NULL;
         position += data_word_count(&command);
-        command_list_run(list, command);
+        command_list_run(list, &command);
     }
 }

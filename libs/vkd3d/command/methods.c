@@ -6,8 +6,11 @@
 #define GRAPHICS VK_PIPELINE_BIND_POINT_GRAPHICS
 #define COMPUTE VK_PIPELINE_BIND_POINT_COMPUTE
 
-/* For a command that a bundle may hold. */
-#define RECORD(iface, ...) command_list_record(command_list_from(iface), (struct bundle_command){.op = __VA_ARGS__})
+/* For a command that a bundle may hold. Each branch has a structure of its own, so that the first is never in memory. */
+#define RECORD(iface, ...) \
+    (LIKELY(command_list_from(iface)->mode == LIST_RECORDING) \
+                    ? command_list_run(command_list_from(iface), &(struct bundle_command){.op = __VA_ARGS__}) \
+                    : bundle_add(command_list_from(iface), (struct bundle_command){.op = __VA_ARGS__}))
 
 /* For any other: whether the list can take it. */
 #define IS_RECORDING(iface) is_recording(command_list_from(iface), __func__)

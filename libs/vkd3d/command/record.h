@@ -6,87 +6,79 @@
 #include "command/draw.h"
 
 /* Returns false if the root signature has no such parameter. */
-ALWAYS_INLINE bool set_root_argument(struct root_arguments *arguments, struct bundle_command command)
+ALWAYS_INLINE bool set_root_argument(struct root_arguments *arguments, const struct bundle_command *command)
 {
-    if (command.op == BUNDLE_ROOT_TABLE)
-        return root_arguments_set_table(arguments, command.index, command.table);
-    if (command.op == BUNDLE_ROOT_ADDRESS)
-        return root_arguments_set_address(arguments, command.index, command.root.type, command.root.address);
+    if (command->op == BUNDLE_ROOT_TABLE)
+        return root_arguments_set_table(arguments, command->index, command->table);
+    if (command->op == BUNDLE_ROOT_ADDRESS)
+        return root_arguments_set_address(arguments, command->index, command->root.type, command->root.address);
     return root_arguments_set_constants(
-            arguments, command.index, command.range.first, command.range.count, command.data);
+            arguments, command->index, command->range.first, command->range.count, command->data);
 }
 
-ALWAYS_INLINE void command_list_run(struct command_list *list, struct bundle_command command)
+ALWAYS_INLINE void command_list_run(struct command_list *list, const struct bundle_command *command)
 {
-    switch (command.op)
+    switch (command->op)
     {
         case BUNDLE_DRAW:
             if (command_list_prepare_draw(list, DRAW_VERTICES))
-                list->vk->CmdDraw(list->vk_buffer, command.draw.VertexCountPerInstance, command.draw.InstanceCount,
-                        command.draw.StartVertexLocation, command.draw.StartInstanceLocation);
+                list->vk->CmdDraw(list->vk_buffer, command->draw.VertexCountPerInstance, command->draw.InstanceCount,
+                        command->draw.StartVertexLocation, command->draw.StartInstanceLocation);
             break;
         case BUNDLE_DRAW_INDEXED:
             if (command_list_prepare_draw(list, DRAW_INDEXED))
-                list->vk->CmdDrawIndexed(list->vk_buffer, command.draw_indexed.IndexCountPerInstance,
-                        command.draw_indexed.InstanceCount, command.draw_indexed.StartIndexLocation,
-                        command.draw_indexed.BaseVertexLocation, command.draw_indexed.StartInstanceLocation);
+                list->vk->CmdDrawIndexed(list->vk_buffer, command->draw_indexed.IndexCountPerInstance,
+                        command->draw_indexed.InstanceCount, command->draw_indexed.StartIndexLocation,
+                        command->draw_indexed.BaseVertexLocation, command->draw_indexed.StartInstanceLocation);
             break;
         case BUNDLE_DISPATCH:
-            command_list_dispatch(list, &command.groups);
+            command_list_dispatch(list, &command->groups);
             break;
         case BUNDLE_DISPATCH_MESH:
             if (command_list_prepare_draw(list, DRAW_MESH))
-                list->vk->CmdDrawMeshTasksEXT(list->vk_buffer, command.groups.x, command.groups.y, command.groups.z);
+                list->vk->CmdDrawMeshTasksEXT(list->vk_buffer, command->groups.x, command->groups.y, command->groups.z);
             break;
         case BUNDLE_EXECUTE_INDIRECT:
-            command_list_execute_indirect(list, command.data);
+            command_list_execute_indirect(list, command->data);
             break;
         case BUNDLE_WRITE_IMMEDIATE:
-            command_list_write_immediate(list, command.data, command.value);
+            command_list_write_immediate(list, command->data, command->value);
             break;
         case BUNDLE_PIPELINE:
-            command_list_set_pipeline(list, command.pipeline);
+            command_list_set_pipeline(list, command->pipeline);
             break;
         case BUNDLE_TOPOLOGY:
-            command_list_set_topology(list, command.value);
+            command_list_set_topology(list, command->value);
             break;
         case BUNDLE_BLEND_FACTOR:
-            command_list_set_blend_factor(list, command.data);
+            command_list_set_blend_factor(list, command->data);
             break;
         case BUNDLE_STENCIL_REFERENCES:
-            command_list_set_stencil_references(list, command.stencil_references[0], command.stencil_references[1]);
+            command_list_set_stencil_references(list, command->stencil_references[0], command->stencil_references[1]);
             break;
         case BUNDLE_DEPTH_BIAS:
-            command_list_set_depth_bias(list, command.data);
+            command_list_set_depth_bias(list, command->data);
             break;
         case BUNDLE_STRIP_CUT:
-            command_list_set_strip_cut(list, command.value);
+            command_list_set_strip_cut(list, command->value);
             break;
         case BUNDLE_DEPTH_BOUNDS:
-            command_list_set_depth_bounds(list, command.data);
+            command_list_set_depth_bounds(list, command->data);
             break;
         case BUNDLE_INDEX_BUFFER:
-            command_list_set_index_buffer(list, command.data);
+            command_list_set_index_buffer(list, command->data);
             break;
         case BUNDLE_VERTEX_BUFFERS:
-            command_list_set_vertex_buffers(list, command.range.first, command.range.count, command.data);
+            command_list_set_vertex_buffers(list, command->range.first, command->range.count, command->data);
             break;
         case BUNDLE_ROOT_SIGNATURE:
-            root_arguments_set_signature(&list->binding.arguments[command.point], command.signature);
+            root_arguments_set_signature(&list->binding.arguments[command->point], command->signature);
             break;
         case BUNDLE_ROOT_CONSTANTS:
         case BUNDLE_ROOT_TABLE:
         case BUNDLE_ROOT_ADDRESS:
-            if (!set_root_argument(&list->binding.arguments[command.point], command))
+            if (!set_root_argument(&list->binding.arguments[command->point], command))
                 command_list_check(list, E_INVALIDARG);
             break;
     }
-}
-
-ALWAYS_INLINE void command_list_record(struct command_list *list, struct bundle_command command)
-{
-    if (LIKELY(list->mode == LIST_RECORDING))
-        command_list_run(list, command);
-    else
-        bundle_add(list, command);
 }

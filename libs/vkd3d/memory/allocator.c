@@ -14,6 +14,8 @@
 #define SHARED_MAX_PAGES 64
 #define NORMAL_PRIORITY 0.5f
 #define SMALL_BAR_SIZE (256u << 20)
+#define PLENTY_OF_VIDEO_MEMORY (UINT64_C(9) << 30)
+#define PREFERENCE_COUNT 3
 #define HOST_POINTER VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT
 
 #define LOCAL VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT
@@ -50,13 +52,14 @@ struct allocator
     struct pool pools[VK_MAX_MEMORY_TYPES][2][2];
     /* The memory types that can hold each of D3D12's classes of resource. */
     uint32_t buffer_types, texture_types, target_types;
+    uint32_t preferred_types[MEMORY_KIND_COUNT][PREFERENCE_COUNT];
 };
 
 /* Memory types are tried in the order of the first row that they match. */
 static const struct preference
 {
     VkMemoryPropertyFlags with, without;
-} preferences[MEMORY_KIND_COUNT][3] = {
+} preferences[MEMORY_KIND_COUNT][PREFERENCE_COUNT] = {
         [MEMORY_DEVICE] = {{LOCAL, MAPPABLE}, {LOCAL, 0}, {0, 0}},
         [MEMORY_DEVICE_MAPPED] = {{MAPPABLE | LOCAL, 0}, {MAPPABLE, CACHED}, {MAPPABLE, 0}},
         [MEMORY_UPLOAD] = {{MAPPABLE, LOCAL | CACHED}, {MAPPABLE, LOCAL}, {MAPPABLE, 0}},
@@ -370,9 +373,9 @@ HRESULT memory_allocate(struct device *device, const struct memory_request *requ
     /* A size so large that rounding it could wrap fits nowhere. */
     uint32_t untried = request->size >> 62 ? 0 : request->types;
 
-    for (size_t i = 0; i < ARRAY_SIZE(preferences[0]); ++i)
+    for (size_t i = 0; i < PREFERENCE_COUNT; ++i)
     {
-        uint32_t types = untried & matching_types(device, &preferences[request->kind][i]);
+        uint32_t types = untried & device->allocator->preferred_types[request->kind][i];
 
         untried &= ~types;
         while (types)
@@ -552,12 +555,26 @@ D3D12_RESOURCE_HEAP_TIER memory_heap_tier(const struct device *device)
     return D3D12_RESOURCE_HEAP_TIER_1;
 }
 
-bool memory_has_gpu_upload(const struct device *device)
+static VkDeviceSize mappable_video_memory(const struct device *device)
 {
     const VkPhysicalDeviceMemoryProperties *memory = &device->caps.memory;
-    uint32_t types = matching_types(device, &(struct preference){LOCAL | MAPPABLE, 0}) & device->allocator->buffer_types;
+    uint32_t types = device->allocator->preferred_types[MEMORY_DEVICE_MAPPED][0] & device->allocator->buffer_types;
 
-    return types && memory->memoryHeaps[memory->memoryTypes[lowest_bit(types)].heapIndex].size > SMALL_BAR_SIZE;
+    return types ? memory->memoryHeaps[memory->memoryTypes[lowest_bit(types)].heapIndex].size : 0;
+}
+
+bool memory_has_gpu_upload(const struct device *device)
+{
+    return mappable_video_memory(device) > SMALL_BAR_SIZE;
+}
+
+/* The GPU reads video memory twice as fast, and the CPU writes it no slower. But there must be plenty, and a program
+ * that reads its upload heaps back suffers. */
+enum memory_kind memory_upload_kind(const struct device *device)
+{
+    bool is_worthwhile = !device->caps.unified_memory && mappable_video_memory(device) >= PLENTY_OF_VIDEO_MEMORY;
+
+    return is_worthwhile && !device->instance->settings.no_upload_hvv ? MEMORY_DEVICE_MAPPED : MEMORY_UPLOAD;
 }
 
 /* Vulkan promises the same memory types for all images of one tiling, apart from each depth format. */
@@ -596,6 +613,11 @@ HRESULT allocator_create(struct device *device)
     if (!(allocator = device->allocator = calloc(1, sizeof(*allocator))))
         return E_OUTOFMEMORY;
     mutex_init(&allocator->lock);
+    for (enum memory_kind kind = 0; kind < MEMORY_KIND_COUNT; ++kind)
+    {
+        for (size_t i = 0; i < PREFERENCE_COUNT; ++i)
+            allocator->preferred_types[kind][i] = matching_types(device, &preferences[kind][i]);
+    }
 
     if (FAILED(hr = DEVICE_CALL(device, CreateBuffer, &info, NULL, &buffer)))
         return hr;

@@ -34,6 +34,9 @@ D3D12_RESOURCE_HEAP_TIER memory_heap_tier(const struct device *device);
 /* Whether the CPU can map most of video memory, as it can with a resizable BAR. */
 bool memory_has_gpu_upload(const struct device *device);
 
+/* Where upload heaps go. */
+enum memory_kind memory_upload_kind(const struct device *device);
+
 /* Makes buffer memory of the program's own. E_INVALIDARG is logged. */
 HRESULT memory_import(struct device *device, void *pointer, VkDeviceSize size, struct allocation *allocation);
 

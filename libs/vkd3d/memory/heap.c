@@ -65,14 +65,15 @@ D3D12_HEAP_PROPERTIES heap_custom_properties(const struct device *device, D3D12_
     return properties;
 }
 
-enum memory_kind heap_memory_kind(const D3D12_HEAP_PROPERTIES *properties)
+enum memory_kind heap_memory_kind(const struct device *device, const D3D12_HEAP_PROPERTIES *properties)
 {
     if (properties->Type == D3D12_HEAP_TYPE_GPU_UPLOAD
             || (properties->MemoryPoolPreference == D3D12_MEMORY_POOL_L1
                     && properties->CPUPageProperty == D3D12_CPU_PAGE_PROPERTY_WRITE_COMBINE))
         return MEMORY_DEVICE_MAPPED;
-    if (properties->Type == D3D12_HEAP_TYPE_UPLOAD
-            || properties->CPUPageProperty == D3D12_CPU_PAGE_PROPERTY_WRITE_COMBINE)
+    if (properties->Type == D3D12_HEAP_TYPE_UPLOAD)
+        return memory_upload_kind(device);
+    if (properties->CPUPageProperty == D3D12_CPU_PAGE_PROPERTY_WRITE_COMBINE)
         return MEMORY_UPLOAD;
     if (properties->Type == D3D12_HEAP_TYPE_READBACK
             || properties->CPUPageProperty == D3D12_CPU_PAGE_PROPERTY_WRITE_BACK)
@@ -154,7 +155,7 @@ static const char *find_desc_fault(const struct device *device, const D3D12_HEAP
 static HRESULT heap_init(struct device *device, struct heap *heap)
 {
     struct memory_request request = {
-            .kind = heap_memory_kind(&heap->desc.Properties),
+            .kind = heap_memory_kind(device, &heap->desc.Properties),
             .size = heap->desc.SizeInBytes,
             .dedicated = true,
             .only_images = heap->desc.Flags & D3D12_HEAP_FLAG_DENY_BUFFERS,

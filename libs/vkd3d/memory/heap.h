@@ -31,7 +31,7 @@ bool heap_properties_read(const struct device *device, const D3D12_HEAP_PROPERTI
 /* The custom properties that a heap type stands for. */
 D3D12_HEAP_PROPERTIES heap_custom_properties(const struct device *device, D3D12_HEAP_TYPE type);
 
-enum memory_kind heap_memory_kind(const D3D12_HEAP_PROPERTIES *properties);
+enum memory_kind heap_memory_kind(const struct device *device, const D3D12_HEAP_PROPERTIES *properties);
 
 /* Zeroes new memory unless the flags spare it: at once if the CPU can, and otherwise by setting up "work", which the
  * caller hands to the initialiser. */

@@ -82,7 +82,7 @@ static HRESULT resource_init(struct resource *resource, const struct resource_ar
     resource->vk_usage = image_usage(&resource->desc, resource->format);
     resource->level_count = MIN(resource->desc.MipLevels, description_full_level_count(&resource->desc));
     /* Programs for unified memory put everything in such heaps, even what has no layout that the CPU could use. */
-    resource->cpu_access = heap_memory_kind(&resource->heap_properties) != MEMORY_DEVICE
+    resource->cpu_access = heap_memory_kind(device, &resource->heap_properties) != MEMORY_DEVICE
             && resource->desc.SampleDesc.Count == 1 && !format_is_depth_stencil(resource->format);
     return S_OK;
 }
@@ -108,7 +108,7 @@ static HRESULT commit_buffer(struct resource *resource)
     uint64_t size = align_up(resource->desc.Width, D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT);
     HRESULT hr;
 
-    if (FAILED(hr = memory_create_buffer(device, heap_memory_kind(&resource->heap_properties),
+    if (FAILED(hr = memory_create_buffer(device, heap_memory_kind(device, &resource->heap_properties),
                        MAX(size, resource->desc.Width), 0, &resource->allocation)))
         return hr;
 
