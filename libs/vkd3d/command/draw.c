@@ -83,7 +83,7 @@ static bool convert_viewport(
     const D3D12_VIEWPORT *source = &state->viewports[index];
 
     if (index >= state->viewport_count || index >= state->scissor_count || !(source->Width > 0.0f)
-            || !(source->Height > 0.0f))
+            || !(source->Height > 0.0f || source->Height < 0.0f))
     {
         *viewport = (VkViewport){.width = 1.0f, .height = 1.0f};
         *scissor = (VkRect2D){0};
@@ -130,7 +130,7 @@ static VkExtent2D reachable_extent(const struct command_list *list)
             continue;
         width = reach(
                 viewport.x + viewport.width, scissor.offset.x + scissor.extent.width, limits->maxFramebufferWidth);
-        height = reach(viewport.y, scissor.offset.y + scissor.extent.height, limits->maxFramebufferHeight);
+        height = reach(MAX(viewport.y, viewport.y + viewport.height), scissor.offset.y + scissor.extent.height, limits->maxFramebufferHeight);
         extent = (VkExtent2D){MAX(extent.width, width), MAX(extent.height, height)};
     }
     return extent;

@@ -1,7 +1,9 @@
 /* CheckFeatureSupport(). A capability is reported only if the driver has it and the runtime is built for it. */
 
 #include "device/methods.h"
+#include "binding/model.h"
 #include "com/invalid.h"
+#include "memory/allocator.h"
 #include "pipeline/pipeline.h"
 
 /* The addresses are the driver's, which doesn't say how wide they get. This is the least that D3D12 hardware has. */
@@ -70,10 +72,56 @@ static HRESULT check_options3(const struct device *device, void *data)
     return S_OK;
 }
 
+static HRESULT check_options8(UNUSED const struct device *device, void *data)
+{
+    ((D3D12_FEATURE_DATA_D3D12_OPTIONS8 *)data)->UnalignedBlockTexturesSupported = TRUE;
+    return S_OK;
+}
+
 static HRESULT check_options12(UNUSED const struct device *device, void *data)
 {
     *(D3D12_FEATURE_DATA_D3D12_OPTIONS12 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS12){
-            .MSPrimitivesPipelineStatisticIncludesCulledPrimitives = D3D12_TRI_STATE_UNKNOWN};
+            .MSPrimitivesPipelineStatisticIncludesCulledPrimitives = D3D12_TRI_STATE_UNKNOWN,
+            .EnhancedBarriersSupported = TRUE,
+            .RelaxedFormatCastingSupported = TRUE,
+    };
+    return S_OK;
+}
+
+static HRESULT check_options13(UNUSED const struct device *device, void *data)
+{
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS13 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS13){
+            .UnrestrictedBufferTextureCopyPitchSupported = TRUE,
+            .InvertedViewportHeightFlipsYSupported = TRUE,
+            .InvertedViewportDepthFlipsZSupported = TRUE,
+            .TextureCopyBetweenDimensionsSupported = TRUE,
+    };
+    return S_OK;
+}
+
+static HRESULT check_options14(UNUSED const struct device *device, void *data)
+{
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS14 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS14){
+            .IndependentFrontAndBackStencilRefMaskSupported = TRUE,
+    };
+    return S_OK;
+}
+
+static HRESULT check_options15(UNUSED const struct device *device, void *data)
+{
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS15 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS15){
+            .TriangleFanSupported = TRUE,
+            .DynamicIndexBufferStripCutSupported = TRUE,
+    };
+    return S_OK;
+}
+
+static HRESULT check_options16(const struct device *device, void *data)
+{
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS16 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS16){
+            .DynamicDepthBiasSupported = TRUE,
+            .GPUUploadHeapSupported = memory_has_gpu_upload(device),
+    };
     return S_OK;
 }
 
@@ -81,6 +129,12 @@ static HRESULT check_options17(UNUSED const struct device *device, void *data)
 {
     *(D3D12_FEATURE_DATA_D3D12_OPTIONS17 *)data =
             (D3D12_FEATURE_DATA_D3D12_OPTIONS17){.NonNormalizedCoordinateSamplersSupported = TRUE};
+    return S_OK;
+}
+
+static HRESULT check_options18(UNUSED const struct device *device, void *data)
+{
+    ((D3D12_FEATURE_DATA_D3D12_OPTIONS18 *)data)->RenderPassesValid = TRUE;
     return S_OK;
 }
 
@@ -101,10 +155,12 @@ static HRESULT check_options19(const struct device *device, void *data)
     return S_OK;
 }
 
-static HRESULT check_options21(UNUSED const struct device *device, void *data)
+static HRESULT check_options21(const struct device *device, void *data)
 {
+    bool generates = device->caps.generated_commands.deviceGeneratedCommands && device->binding->model == &bindless_model;
+
     *(D3D12_FEATURE_DATA_D3D12_OPTIONS21 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS21){
-            .ExecuteIndirectTier = D3D12_EXECUTE_INDIRECT_TIER_1_0,
+            .ExecuteIndirectTier = generates ? D3D12_EXECUTE_INDIRECT_TIER_1_1 : D3D12_EXECUTE_INDIRECT_TIER_1_0,
     };
     return S_OK;
 }
@@ -236,17 +292,17 @@ static const struct
         FEATURE(D3D12_OPTIONS5, ABSENT),
         FEATURE(D3D12_OPTIONS6, ABSENT),
         FEATURE(D3D12_OPTIONS7, ABSENT),
-        FEATURE(D3D12_OPTIONS8, ABSENT),
+        FEATURE(D3D12_OPTIONS8, check_options8),
         FEATURE(D3D12_OPTIONS9, ABSENT),
         FEATURE(D3D12_OPTIONS10, ABSENT),
         FEATURE(D3D12_OPTIONS11, ABSENT),
         FEATURE(D3D12_OPTIONS12, check_options12),
-        FEATURE(D3D12_OPTIONS13, ABSENT),
-        FEATURE(D3D12_OPTIONS14, ABSENT),
-        FEATURE(D3D12_OPTIONS15, ABSENT),
-        FEATURE(D3D12_OPTIONS16, ABSENT),
+        FEATURE(D3D12_OPTIONS13, check_options13),
+        FEATURE(D3D12_OPTIONS14, check_options14),
+        FEATURE(D3D12_OPTIONS15, check_options15),
+        FEATURE(D3D12_OPTIONS16, check_options16),
         FEATURE(D3D12_OPTIONS17, check_options17),
-        FEATURE(D3D12_OPTIONS18, ABSENT),
+        FEATURE(D3D12_OPTIONS18, check_options18),
         FEATURE(D3D12_OPTIONS19, check_options19),
         FEATURE(D3D12_OPTIONS20, ABSENT),
         FEATURE(D3D12_OPTIONS21, check_options21),

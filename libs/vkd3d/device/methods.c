@@ -258,6 +258,12 @@ static HRESULT STDMETHODCALLTYPE CreateHeap(
     return CreateHeap1(iface, desc, NULL, iid, out);
 }
 
+static HRESULT STDMETHODCALLTYPE OpenExistingHeapFromAddress1(
+        d3d12_device_iface *iface, const void *address, SIZE_T size, REFIID iid, void **out)
+{
+    return heap_create_on_host_memory(device_from(iface), address, size, iid, cleared(out));
+}
+
 static const struct allocation *allocation_of(ID3D12Pageable *pageable)
 {
     const struct object *object = (const struct object *)pageable;
@@ -325,29 +331,11 @@ static const D3D12_RESOURCE_DESC1 *upgraded(const D3D12_RESOURCE_DESC *desc, D3D
 
 #define UPGRADED(desc) upgraded(desc, &(D3D12_RESOURCE_DESC1){0})
 
-/* Without enhanced barriers, a layout only says which state a resource starts in. Logs what it refuses. */
-static bool state_from_layout(D3D12_BARRIER_LAYOUT layout, UINT32 castable_format_count, D3D12_RESOURCE_STATES *state)
-{
-    if (castable_format_count)
-    {
-        LOG_WARNING("NumCastableFormats must be 0: relaxed format casting is not supported.");
-        return false;
-    }
-
-    if (layout == D3D12_BARRIER_LAYOUT_RENDER_TARGET)
-        *state = D3D12_RESOURCE_STATE_RENDER_TARGET;
-    else if (layout == D3D12_BARRIER_LAYOUT_DEPTH_STENCIL_WRITE)
-        *state = D3D12_RESOURCE_STATE_DEPTH_WRITE;
-    else
-        *state = D3D12_RESOURCE_STATE_COMMON;
-    return true;
-}
-
 static HRESULT STDMETHODCALLTYPE CreateCommittedResource2(d3d12_device_iface *iface, const D3D12_HEAP_PROPERTIES *heap,
         D3D12_HEAP_FLAGS heap_flags, const D3D12_RESOURCE_DESC1 *desc, D3D12_RESOURCE_STATES state,
         const D3D12_CLEAR_VALUE *clear_value, ID3D12ProtectedResourceSession *session, REFIID iid, void **out)
 {
-    const struct resource_arguments arguments = {desc, state, clear_value};
+    const struct resource_arguments arguments = {desc, state, clear_value, {0}};
 
     if (session)
         return refuse_protection(out);
@@ -371,21 +359,23 @@ static HRESULT STDMETHODCALLTYPE CreateCommittedResource1(d3d12_device_iface *if
 static HRESULT STDMETHODCALLTYPE CreateCommittedResource3(d3d12_device_iface *iface, const D3D12_HEAP_PROPERTIES *heap,
         D3D12_HEAP_FLAGS heap_flags, const D3D12_RESOURCE_DESC1 *desc, D3D12_BARRIER_LAYOUT layout,
         const D3D12_CLEAR_VALUE *clear_value, ID3D12ProtectedResourceSession *session, UINT32 castable_count,
-        UNUSED DXGI_FORMAT *castable_formats, REFIID iid, void **out)
+        DXGI_FORMAT *castable_formats, REFIID iid, void **out)
 {
-    D3D12_RESOURCE_STATES state;
+    struct resource_arguments arguments = {desc, .clear_value = clear_value, {castable_count, castable_formats}};
 
+    if (session)
+        return refuse_protection(out);
     cleared(out);
-    if (!state_from_layout(layout, castable_count, &state))
+    if (!resource_arguments_set_layout(&arguments, layout))
         return E_INVALIDARG;
-    return CreateCommittedResource2(iface, heap, heap_flags, desc, state, clear_value, session, iid, out);
+    return resource_create_committed(device_from(iface), heap, heap_flags, &arguments, iid, out);
 }
 
 static HRESULT STDMETHODCALLTYPE CreatePlacedResource1(d3d12_device_iface *iface, ID3D12Heap *heap, UINT64 offset,
         const D3D12_RESOURCE_DESC1 *desc, D3D12_RESOURCE_STATES state, const D3D12_CLEAR_VALUE *clear_value, REFIID iid,
         void **out)
 {
-    const struct resource_arguments arguments = {desc, state, clear_value};
+    const struct resource_arguments arguments = {desc, state, clear_value, {0}};
 
     return resource_create_placed(device_from(iface), heap, offset, &arguments, iid, cleared(out));
 }
@@ -399,21 +389,21 @@ static HRESULT STDMETHODCALLTYPE CreatePlacedResource(d3d12_device_iface *iface,
 
 static HRESULT STDMETHODCALLTYPE CreatePlacedResource2(d3d12_device_iface *iface, ID3D12Heap *heap, UINT64 offset,
         const D3D12_RESOURCE_DESC1 *desc, D3D12_BARRIER_LAYOUT layout, const D3D12_CLEAR_VALUE *clear_value,
-        UINT32 castable_count, UNUSED DXGI_FORMAT *castable_formats, REFIID iid, void **out)
+        UINT32 castable_count, DXGI_FORMAT *castable_formats, REFIID iid, void **out)
 {
-    D3D12_RESOURCE_STATES state;
+    struct resource_arguments arguments = {desc, .clear_value = clear_value, {castable_count, castable_formats}};
 
     cleared(out);
-    if (!state_from_layout(layout, castable_count, &state))
+    if (!resource_arguments_set_layout(&arguments, layout))
         return E_INVALIDARG;
-    return CreatePlacedResource1(iface, heap, offset, desc, state, clear_value, iid, out);
+    return resource_create_placed(device_from(iface), heap, offset, &arguments, iid, out);
 }
 
 static HRESULT STDMETHODCALLTYPE CreateReservedResource1(d3d12_device_iface *iface, const D3D12_RESOURCE_DESC *desc,
         D3D12_RESOURCE_STATES state, const D3D12_CLEAR_VALUE *clear_value, ID3D12ProtectedResourceSession *session,
         REFIID iid, void **out)
 {
-    const struct resource_arguments arguments = {UPGRADED(desc), state, clear_value};
+    const struct resource_arguments arguments = {UPGRADED(desc), state, clear_value, {0}};
 
     return session ? refuse_protection(out)
                    : resource_create_reserved(device_from(iface), &arguments, iid, cleared(out));
@@ -427,14 +417,16 @@ static HRESULT STDMETHODCALLTYPE CreateReservedResource(d3d12_device_iface *ifac
 
 static HRESULT STDMETHODCALLTYPE CreateReservedResource2(d3d12_device_iface *iface, const D3D12_RESOURCE_DESC *desc,
         D3D12_BARRIER_LAYOUT layout, const D3D12_CLEAR_VALUE *clear_value, ID3D12ProtectedResourceSession *session,
-        UINT32 castable_count, UNUSED DXGI_FORMAT *castable_formats, REFIID iid, void **out)
+        UINT32 castable_count, DXGI_FORMAT *castable_formats, REFIID iid, void **out)
 {
-    D3D12_RESOURCE_STATES state;
+    struct resource_arguments arguments = {UPGRADED(desc), .clear_value = clear_value, {castable_count, castable_formats}};
 
+    if (session)
+        return refuse_protection(out);
     cleared(out);
-    if (!state_from_layout(layout, castable_count, &state))
+    if (!resource_arguments_set_layout(&arguments, layout))
         return E_INVALIDARG;
-    return CreateReservedResource1(iface, desc, state, clear_value, session, iid, out);
+    return resource_create_reserved(device_from(iface), &arguments, iid, out);
 }
 
 static D3D12_RESOURCE_ALLOCATION_INFO measure_older_resources(
@@ -443,7 +435,7 @@ static D3D12_RESOURCE_ALLOCATION_INFO measure_older_resources(
     D3D12_RESOURCE_ALLOCATION_INFO total = {0};
 
     for (UINT i = 0; i < count; ++i)
-        allocation_info_add(device, &total, UPGRADED(&descs[i]), infos ? &infos[i] : NULL);
+        allocation_info_add(device, &total, UPGRADED(&descs[i]), (struct castable_formats){0}, infos ? &infos[i] : NULL);
     return allocation_info_finish(total);
 }
 
@@ -465,18 +457,23 @@ COM_STRUCT_METHOD(D3D12_RESOURCE_ALLOCATION_INFO, GetResourceAllocationInfo2, d3
     D3D12_RESOURCE_ALLOCATION_INFO total = {0};
 
     for (UINT i = 0; i < count; ++i)
-        allocation_info_add(device_from(iface), &total, &descs[i], infos ? &infos[i] : NULL);
+        allocation_info_add(device_from(iface), &total, &descs[i], (struct castable_formats){0}, infos ? &infos[i] : NULL);
     COM_RETURN_STRUCT(allocation_info_finish(total));
 }
 
 COM_STRUCT_METHOD(D3D12_RESOURCE_ALLOCATION_INFO, GetResourceAllocationInfo3, d3d12_device_iface *iface,
-        UNUSED UINT node_mask, UINT count, const D3D12_RESOURCE_DESC1 *descs, UNUSED const UINT32 *castable_counts,
-        UNUSED const DXGI_FORMAT *const *castable_formats, D3D12_RESOURCE_ALLOCATION_INFO1 *infos)
+        UNUSED UINT node_mask, UINT count, const D3D12_RESOURCE_DESC1 *descs, const UINT32 *castable_counts,
+        const DXGI_FORMAT *const *castable_formats, D3D12_RESOURCE_ALLOCATION_INFO1 *infos)
 {
     D3D12_RESOURCE_ALLOCATION_INFO total = {0};
 
     for (UINT i = 0; i < count; ++i)
-        allocation_info_add(device_from(iface), &total, &descs[i], infos ? &infos[i] : NULL);
+    {
+        const struct castable_formats castable = {
+                castable_counts ? castable_counts[i] : 0, castable_formats ? castable_formats[i] : NULL};
+
+        allocation_info_add(device_from(iface), &total, &descs[i], castable, infos ? &infos[i] : NULL);
+    }
     COM_RETURN_STRUCT(allocation_info_finish(total));
 }
 
@@ -546,13 +543,6 @@ UNBUILT_CREATOR(CreateProtectedResourceSession, const D3D12_PROTECTED_RESOURCE_S
 UNBUILT_CREATOR(CreateProtectedResourceSession1, const D3D12_PROTECTED_RESOURCE_SESSION_DESC1 *)
 UNBUILT_CREATOR(CreateLifetimeTracker, ID3D12LifetimeOwner *)
 UNBUILT_CREATOR(CreateStateObject, const D3D12_STATE_OBJECT_DESC *)
-
-static HRESULT STDMETHODCALLTYPE OpenExistingHeapFromAddress1(
-        d3d12_device_iface *iface, UNUSED const void *address, UNUSED SIZE_T size, UNUSED REFIID iid, void **out)
-{
-    cleared(out);
-    return NOT_IMPLEMENTED(iface);
-}
 
 static HRESULT STDMETHODCALLTYPE AddToStateObject(d3d12_device_iface *iface,
         UNUSED const D3D12_STATE_OBJECT_DESC *addition, UNUSED ID3D12StateObject *base, UNUSED REFIID iid, void **out)
