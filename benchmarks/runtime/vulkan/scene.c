@@ -128,9 +128,8 @@ static VkBuffer create_buffer(VkDeviceSize size, VkBufferUsageFlags usage, void 
     MUST(vk.CreateBuffer(
             scene.device, &(VkBufferCreateInfo){INFO(BUFFER_CREATE), .size = size, .usage = usage}, NULL, &buffer));
     vk.GetBufferMemoryRequirements(scene.device, buffer, &requirements);
-    memory = allocate(requirements,
-            mapped ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
-                   : 0);
+    memory = allocate(
+            requirements, mapped ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT : 0);
     MUST(vk.BindBufferMemory(scene.device, buffer, memory, 0));
     if (mapped)
         MUST(vk.MapMemory(scene.device, memory, 0, size, 0, mapped));

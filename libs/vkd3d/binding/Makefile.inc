@@ -1,4 +1,5 @@
 runtime_sources += \
+	libs/vkd3d-common/blob.c \
 	libs/vkd3d/binding/arguments.c \
 	libs/vkd3d/binding/arguments.h \
 	libs/vkd3d/binding/binding.c \
@@ -12,6 +13,8 @@ runtime_sources += \
 	libs/vkd3d/binding/layout.c \
 	libs/vkd3d/binding/layout.h \
 	libs/vkd3d/binding/model.h \
+	libs/vkd3d/binding/root_buffers.c \
+	libs/vkd3d/binding/root_buffers.h \
 	libs/vkd3d/binding/root_signature.c \
 	libs/vkd3d/binding/root_signature.h \
 	libs/vkd3d/binding/sampler.c \
@@ -21,5 +24,4 @@ runtime_sources += \
 	libs/vkd3d/binding/storage.c \
 	libs/vkd3d/binding/storage.h \
 	libs/vkd3d/binding/subobject.c \
-	libs/vkd3d/binding/views.c \
-	libs/vkd3d-common/blob.c
+	libs/vkd3d/binding/views.c

@@ -2,14 +2,25 @@
  * constants, so binding a table costs one word. */
 
 #include "binding/bindless.h"
+#include "binding/root_buffers.h"
 
 #define STATIC_SAMPLER_MEMORY (1u << 20)
+
+/* All in which layouts differ. */
+struct layout_key
+{
+    uint64_t root_buffers;
+    VkSampler static_samplers[];
+};
 
 struct bindless_layout
 {
     struct binding_layout base;
     VkDescriptorSetLayout static_samplers;
     VkDeviceSize static_sampler_offset;
+    /* Their set comes last. */
+    uint64_t root_buffers;
+    VkDescriptorSetLayout root_buffer_set;
 };
 
 static HRESULT bindless_create(struct device *device)
@@ -19,6 +30,7 @@ static HRESULT bindless_create(struct device *device)
 
     if (!bindless)
         return E_OUTOFMEMORY;
+    bindless->pushes_root_buffers = root_buffers_are_wanted(device);
     if (FAILED(hr = bindless_heaps_init(device)))
         return hr;
     return memory_create_buffer(
@@ -60,7 +72,7 @@ static HRESULT create_static_sampler_set(struct device *device, uint32_t count, 
 static HRESULT write_static_samplers(struct device *device, struct bindless_layout *layout, uint32_t count)
 {
     struct bindless *bindless = device->binding->bindless;
-    const VkSampler *samplers = layout->base.key;
+    const VkSampler *samplers = ((const struct layout_key *)layout->base.key)->static_samplers;
     VkDeviceSize size, offset;
 
     device->vk.GetDescriptorSetLayoutSizeEXT(device->vk_device, layout->static_samplers, &size);
@@ -82,32 +94,63 @@ static HRESULT write_static_samplers(struct device *device, struct bindless_layo
     return S_OK;
 }
 
-/* Layouts differ only in their static samplers, which are the key. */
 static HRESULT init_layout(struct device *device, struct binding_layout *base)
 {
     const struct heap_set *heaps = device->binding->bindless->sets;
     struct bindless_layout *layout = (struct bindless_layout *)base;
-    uint32_t sampler_count = base->key_size / sizeof(VkSampler);
+    uint32_t sampler_count = (base->key_size - sizeof(struct layout_key)) / sizeof(VkSampler);
+    VkDescriptorSetLayout sets[HEAP_SET_COUNT + 2] = {
+            heaps[SET_VIEWS].vk_layout, heaps[SET_STORAGE].vk_layout, heaps[SET_SAMPLERS].vk_layout};
+    uint32_t set_count = HEAP_SET_COUNT;
     HRESULT hr;
 
+    layout->root_buffers = ((const struct layout_key *)base->key)->root_buffers;
     base->vk_pipeline_flags = VK_PIPELINE_CREATE_DESCRIPTOR_BUFFER_BIT_EXT;
-    base->pushed_words = UINT64_MAX;
-    if (sampler_count
-            && (FAILED(hr = create_static_sampler_set(device, sampler_count, &layout->static_samplers))
-                    || FAILED(hr = write_static_samplers(device, layout, sampler_count))))
-        return hr;
-    return binding_layout_create_vk(device, base,
-            (VkDescriptorSetLayout[]){heaps[SET_VIEWS].vk_layout, heaps[SET_STORAGE].vk_layout,
-                    heaps[SET_SAMPLERS].vk_layout, layout->static_samplers},
-            HEAP_SET_COUNT + !!sampler_count);
+    base->bound_words = layout->root_buffers | layout->root_buffers << 1;
+    base->pushed_words = ~base->bound_words;
+    if (sampler_count)
+    {
+        if (FAILED(hr = create_static_sampler_set(device, sampler_count, &layout->static_samplers))
+                || FAILED(hr = write_static_samplers(device, layout, sampler_count)))
+            return hr;
+        sets[set_count++] = layout->static_samplers;
+    }
+    if (layout->root_buffers)
+    {
+        if (FAILED(hr = root_buffers_create_set(device, layout->root_buffers, &layout->root_buffer_set)))
+            return hr;
+        sets[set_count++] = layout->root_buffer_set;
+    }
+    return binding_layout_create_vk(device, base, sets, set_count);
 }
 
 static void bindless_destroy_layout(struct device *device, struct binding_layout *base)
 {
-    device->vk.DestroyDescriptorSetLayout(device->vk_device, ((struct bindless_layout *)base)->static_samplers, NULL);
+    const struct bindless_layout *layout = (const struct bindless_layout *)base;
+
+    device->vk.DestroyDescriptorSetLayout(device->vk_device, layout->static_samplers, NULL);
+    device->vk.DestroyDescriptorSetLayout(device->vk_device, layout->root_buffer_set, NULL);
 }
 
-static void place_descriptor(struct stage_bindings *stage, const struct descriptor_match *match)
+static HRESULT intern_layout(struct device *device, const struct root_signature *signature, uint64_t root_buffers,
+        const struct binding_layout **layout)
+{
+    size_t size = sizeof(struct layout_key) + signature->static_samplers.count * sizeof(VkSampler);
+    struct layout_key *key = malloc(size);
+    HRESULT hr;
+
+    if (!key)
+        return E_OUTOFMEMORY;
+    key->root_buffers = root_buffers;
+    for (uint32_t i = 0; i < signature->static_samplers.count; ++i)
+        key->static_samplers[i] = signature->static_samplers.items[i];
+    hr = binding_layout_intern(device, key, size, sizeof(struct bindless_layout), init_layout, layout);
+    free(key);
+    return hr;
+}
+
+static void place_descriptor(struct stage_bindings *stage, const struct descriptor_match *match, uint64_t root_buffers,
+        uint32_t root_buffer_set)
 {
     const struct vkd3d_shader_descriptor_info *info = &match->descriptor->info;
     bool is_storage = descriptor_is_untyped_buffer(match->descriptor);
@@ -118,6 +161,9 @@ static void place_descriptor(struct stage_bindings *stage, const struct descript
         stage_bindings_add_constants(stage, match);
     else if (range->source == ROOT_SOURCE_STATIC_SAMPLER)
         stage_bindings_add_resource(stage, match, SET_STATIC_SAMPLERS, range->offset);
+    else if (root_buffers >> range->first_word & 1)
+        stage_bindings_add_resource(
+                stage, match, root_buffer_set, root_buffers_binding(root_buffers, range->first_word));
     else
         stage->bindless_entries[stage->bindless.binding_count++] = (struct vkd3d_shader_ext_binding){
                 .type = info->type,
@@ -136,6 +182,8 @@ static void place_descriptor(struct stage_bindings *stage, const struct descript
 static HRESULT bindless_get_layout(struct device *device, const struct root_signature *signature,
         struct stage_bindings *stages, unsigned int stage_count, const struct binding_layout **layout)
 {
+    uint64_t root_buffers = root_buffers_of(device, signature);
+
     for (struct stage_bindings *stage = stages; stage < stages + stage_count; ++stage)
     {
         stage->bindless = (struct vkd3d_shader_ext_binding_info){
@@ -146,10 +194,10 @@ static HRESULT bindless_get_layout(struct device *device, const struct root_sign
                 .storage_alignment = device->caps.properties.limits.minStorageBufferOffsetAlignment,
         };
         for (uint32_t i = 0; i < stage->match_count; ++i)
-            place_descriptor(stage, &stage->matches[i]);
+            place_descriptor(
+                    stage, &stage->matches[i], root_buffers, HEAP_SET_COUNT + !!signature->static_samplers.count);
     }
-    return binding_layout_intern(device, signature->static_samplers.items,
-            signature->static_samplers.count * sizeof(VkSampler), sizeof(struct bindless_layout), init_layout, layout);
+    return intern_layout(device, signature, root_buffers, layout);
 }
 
 static VkDescriptorBufferBindingInfoEXT buffer_binding(const struct allocation *memory, VkBufferUsageFlags usage)
@@ -172,9 +220,7 @@ static void bind_buffers(struct binding_state *state, const struct descriptor_bl
     memcpy(state->bound_heaps, heaps, sizeof(state->bound_heaps));
 }
 
-/* No word of the root block is bound, so this runs only for a new layout or new heaps. */
-static HRESULT bindless_flush(
-        struct binding_state *state, VkPipelineBindPoint point, const struct binding_layout *base, bool rebind UNUSED)
+static void bind_heaps(struct binding_state *state, VkPipelineBindPoint point, const struct binding_layout *base)
 {
     static const uint32_t buffer_indices[] = {
             [SET_VIEWS] = 0, [SET_STORAGE] = 0, [SET_SAMPLERS] = 1, [SET_STATIC_SAMPLERS] = 2};
@@ -189,6 +235,17 @@ static HRESULT bindless_flush(
         bind_buffers(state, heaps);
     state->device->vk.CmdSetDescriptorBufferOffsetsEXT(state->vk_buffer, point, base->vk_layout, 0,
             HEAP_SET_COUNT + !!layout->static_samplers, buffer_indices, offsets);
+}
+
+static HRESULT bindless_flush(
+        struct binding_state *state, VkPipelineBindPoint point, const struct binding_layout *base, bool rebind)
+{
+    const struct bindless_layout *layout = (const struct bindless_layout *)base;
+
+    if (rebind)
+        bind_heaps(state, point, base);
+    root_buffers_push(state, point, base->vk_layout, HEAP_SET_COUNT + !!layout->static_samplers, layout->root_buffers,
+            rebind ? UINT64_MAX : state->arguments[point].dirty_words);
     return S_OK;
 }
 

@@ -55,6 +55,8 @@ struct bindless
      * none, but with them shaders crash on lavapipe. */
     struct allocation static_samplers;
     VkDeviceSize static_samplers_used;
+
+    bool pushes_root_buffers;
 };
 
 /* Makes the layouts of the heaps' sets, and the null descriptors. */

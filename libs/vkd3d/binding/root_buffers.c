@@ -46,7 +46,8 @@ HRESULT root_buffers_create_set(struct device *device, uint64_t buffers, VkDescr
     };
 
     for (uint32_t i = 0; i < info.bindingCount; ++i)
-        bindings[i] = (VkDescriptorSetLayoutBinding){i, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL};
+        bindings[i] =
+                (VkDescriptorSetLayoutBinding){i, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, 1, VK_SHADER_STAGE_ALL, NULL};
     return DEVICE_CALL(device, CreateDescriptorSetLayout, &info, NULL, layout);
 }
 

@@ -166,15 +166,11 @@ static HRESULT fit_shape(const struct resource *resource, const struct view_shap
     return S_OK;
 }
 
-/* A view keeps to its texture's family, but a UAV can see any typeless texel of 32 bits as one channel. */
-static bool can_cast(const struct format *texture, const struct format *view, VkImageUsageFlags usage)
+static bool can_cast(const struct resource *texture, const struct format *view)
 {
-    if (format_is_depth_stencil(view) != format_is_depth_stencil(texture))
+    if (format_is_depth_stencil(view) != format_is_depth_stencil(texture->format))
         return false;
-    if (view->family == texture->family)
-        return true;
-    return usage == VK_IMAGE_USAGE_STORAGE_BIT && view->family == DXGI_FORMAT_R32_TYPELESS
-            && texture->type == FORMAT_TYPELESS && texture->block_bytes == view->block_bytes;
+    return view->family == texture->format->family || format_set_has(&texture->view_formats, view->dxgi_format);
 }
 
 /* Makes the key of a view, without a swizzle, and gives the view's format. Returns NULL if the view is invalid. */
@@ -189,7 +185,7 @@ static const struct format *make_key(const struct resource *resource, DXGI_FORMA
         LOG_WARNING("The resource, with Flags %#x, doesn't allow this kind of texture view.", resource->desc.Flags);
         return NULL;
     }
-    if (!(format = resource_view_format(resource, dxgi_format)) || !can_cast(resource->format, format, usage))
+    if (!(format = resource_view_format(resource, dxgi_format)) || !can_cast(resource, format))
     {
         LOG_WARNING("Format is %u, which can't view a texture of format %u.", dxgi_format, resource->desc.Format);
         return NULL;
@@ -363,7 +359,7 @@ static struct target_descriptor describe_target(
     if (!(view = image_view_get(resource, &key)))
         return (struct target_descriptor){0};
 
-    extent = resource_mip_extent(resource, shape.first_level);
+    extent = resource_view_extent(resource, shape.first_level, format);
     return (struct target_descriptor){
             .resource = resource,
             .format = format,

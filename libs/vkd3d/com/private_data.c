@@ -91,7 +91,7 @@ static void pass_name_on(struct object *object, const struct private_data *entry
     const struct vkd3d_instance *instance = object->class->set_name ? instance_of(object) : NULL;
     char *name;
 
-    if (!instance || !instance->has_debug_utils)
+    if (!instance || (!instance->has_debug_utils && !(object->device && object->device->trace)))
         return;
 
     if (IsEqualGUID(&entry->guid, &WKPDID_D3DDebugObjectName))

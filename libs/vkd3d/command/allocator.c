@@ -108,7 +108,8 @@ HRESULT command_allocator_get_image(struct command_allocator *allocator, const D
     if (!HEAP_VECTOR_RESERVE(&allocator->images, allocator->images.count + 1))
         return E_OUTOFMEMORY;
     if (FAILED(hr = resource_create_committed(allocator->object.device, &heap, D3D12_HEAP_FLAG_CREATE_NOT_ZEROED,
-                       &(struct resource_arguments){.desc = desc, .initial_state = state}, &IID_ID3D12Resource, (void **)image)))
+                       &(struct resource_arguments){.desc = desc, .initial_state = state}, &IID_ID3D12Resource,
+                       (void **)image)))
         return hr;
 
     /* The program must not see the image in its device's reference count. */

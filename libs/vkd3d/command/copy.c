@@ -200,8 +200,8 @@ static bool place_box(struct command_list *list, struct transfer *transfer, cons
             || (box->bottom % height && box->bottom != transfer->source.extent.height))
         return LIST_INVALID(list, "The box ends at (%u, %u), inside a block.", box->right, box->bottom);
 
-    transfer->size =
-            (VkExtent3D){count_blocks(box->right - box->left, width), count_blocks(box->bottom - box->top, height), box->back - box->front};
+    transfer->size = (VkExtent3D){count_blocks(box->right - box->left, width),
+            count_blocks(box->bottom - box->top, height), box->back - box->front};
     return size_fits(transfer->size, room)
             || LIST_INVALID(
                     list, "The box ends at (%u, %u, %u), outside the source.", box->right, box->bottom, box->back);
@@ -240,8 +240,10 @@ static bool have_same_shape(const struct resource *a, const struct resource *b)
     if (resource_is_buffer(a))
         return a->desc.Width == b->desc.Width;
     return a->desc.DepthOrArraySize == b->desc.DepthOrArraySize && a->desc.MipLevels == b->desc.MipLevels
-            && count_blocks(a->desc.Width, a->format->block_width) == count_blocks(b->desc.Width, b->format->block_width)
-            && count_blocks(a->desc.Height, a->format->block_height) == count_blocks(b->desc.Height, b->format->block_height);
+            && count_blocks(a->desc.Width, a->format->block_width)
+            == count_blocks(b->desc.Width, b->format->block_width)
+            && count_blocks(a->desc.Height, a->format->block_height)
+            == count_blocks(b->desc.Height, b->format->block_height);
 }
 
 void command_list_copy_resource(struct command_list *list, struct resource *destination, struct resource *source)

@@ -130,7 +130,8 @@ static VkExtent2D reachable_extent(const struct command_list *list)
             continue;
         width = reach(
                 viewport.x + viewport.width, scissor.offset.x + scissor.extent.width, limits->maxFramebufferWidth);
-        height = reach(MAX(viewport.y, viewport.y + viewport.height), scissor.offset.y + scissor.extent.height, limits->maxFramebufferHeight);
+        height = reach(MAX(viewport.y, viewport.y + viewport.height), scissor.offset.y + scissor.extent.height,
+                limits->maxFramebufferHeight);
         extent = (VkExtent2D){MAX(extent.width, width), MAX(extent.height, height)};
     }
     return extent;

@@ -55,7 +55,8 @@ static struct access_scope convert_scope(
 
 /* Every kind of barrier starts with the fields of a global one. */
 #define GLOBAL_PART(barrier) \
-    ((D3D12_GLOBAL_BARRIER){(barrier)->SyncBefore, (barrier)->SyncAfter, (barrier)->AccessBefore, (barrier)->AccessAfter})
+    ((D3D12_GLOBAL_BARRIER){ \
+            (barrier)->SyncBefore, (barrier)->SyncAfter, (barrier)->AccessBefore, (barrier)->AccessAfter})
 
 /* A split barrier is made whole at its end. */
 static void add_scopes(struct command_list *list, D3D12_GLOBAL_BARRIER barrier)
@@ -97,8 +98,8 @@ static bool convert_range(struct command_list *list, const struct resource *text
     return true;
 }
 
-static bool convert_layout(
-        struct command_list *list, const struct resource *texture, D3D12_BARRIER_LAYOUT layout, VkImageLayout *vk_layout)
+static bool convert_layout(struct command_list *list, const struct resource *texture, D3D12_BARRIER_LAYOUT layout,
+        VkImageLayout *vk_layout)
 {
     D3D12_RESOURCE_STATES state;
 

@@ -150,7 +150,8 @@ static HRESULT take_preprocess_memory(
 
         if (!HEAP_VECTOR_RESERVE(&memory->chunks, memory->chunks.count + 1))
             return E_OUTOFMEMORY;
-        if (FAILED(hr = memory_allocate(allocator->object.device, &request, &memory->chunks.items[memory->chunks.count])))
+        if (FAILED(hr = memory_allocate(
+                           allocator->object.device, &request, &memory->chunks.items[memory->chunks.count])))
             return hr;
         ++memory->chunks.count;
     }
@@ -245,8 +246,8 @@ static void record(struct command_list *list, const struct indirect_call *call, 
         struct buffer_slice count)
 {
     VkMemoryRequirements2 requirements = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2};
-    const VkGeneratedCommandsPipelineInfoEXT pipeline = {
-            VK_STRUCTURE_TYPE_GENERATED_COMMANDS_PIPELINE_INFO_EXT, NULL, list->vk_pipelines[list->pipeline->bind_point]};
+    const VkGeneratedCommandsPipelineInfoEXT pipeline = {VK_STRUCTURE_TYPE_GENERATED_COMMANDS_PIPELINE_INFO_EXT, NULL,
+            list->vk_pipelines[list->pipeline->bind_point]};
     VkGeneratedCommandsInfoEXT info = {
             .sType = VK_STRUCTURE_TYPE_GENERATED_COMMANDS_INFO_EXT,
             .pNext = &pipeline,
@@ -281,7 +282,8 @@ void generated_execute(struct command_list *list, const struct indirect_call *ca
     bool is_dispatch = call->signature->action == ARGUMENT(DISPATCH);
     const char *lack;
 
-    if (!command_list_has_pipeline(list, is_dispatch ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS))
+    if (!command_list_has_pipeline(
+                list, is_dispatch ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS))
         return;
     if ((lack = find_lack(list, call)))
     {

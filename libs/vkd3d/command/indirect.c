@@ -63,11 +63,10 @@ static void draw_indirect(struct command_list *list, const struct indirect_call 
         return;
 
     if (count.vk_buffer)
-        draws[kind].counted(list->vk_buffer, arguments.vk_buffer,
-                arguments.offset, count.vk_buffer, count.offset, call->max_count, stride);
+        draws[kind].counted(list->vk_buffer, arguments.vk_buffer, arguments.offset, count.vk_buffer, count.offset,
+                call->max_count, stride);
     else
-        draws[kind].plain(
-                list->vk_buffer, arguments.vk_buffer, arguments.offset, call->max_count, stride);
+        draws[kind].plain(list->vk_buffer, arguments.vk_buffer, arguments.offset, call->max_count, stride);
 }
 
 /* Vulkan has no count for dispatches, so all are made, and a shader empties those beyond the count. */

@@ -209,9 +209,11 @@ static void command_list_destroy(struct object *object)
 static const struct object_class command_list_class = {
         .name = "command list",
         .vtbl = &command_list_vtbl,
-        .iids = DEVICE_CHILD_IIDS(&IID_ID3D12GraphicsCommandList10, &IID_ID3D12GraphicsCommandList9, &IID_ID3D12GraphicsCommandList8, &IID_ID3D12GraphicsCommandList7, &IID_ID3D12GraphicsCommandList6, &IID_ID3D12GraphicsCommandList5,
-                &IID_ID3D12GraphicsCommandList4, &IID_ID3D12GraphicsCommandList3, &IID_ID3D12GraphicsCommandList2,
-                &IID_ID3D12GraphicsCommandList1, &IID_ID3D12GraphicsCommandList, &IID_ID3D12CommandList),
+        .iids = DEVICE_CHILD_IIDS(&IID_ID3D12GraphicsCommandList10, &IID_ID3D12GraphicsCommandList9,
+                &IID_ID3D12GraphicsCommandList8, &IID_ID3D12GraphicsCommandList7, &IID_ID3D12GraphicsCommandList6,
+                &IID_ID3D12GraphicsCommandList5, &IID_ID3D12GraphicsCommandList4, &IID_ID3D12GraphicsCommandList3,
+                &IID_ID3D12GraphicsCommandList2, &IID_ID3D12GraphicsCommandList1, &IID_ID3D12GraphicsCommandList,
+                &IID_ID3D12CommandList),
         .destroy = command_list_destroy,
         .set_name = command_list_set_name,
 };

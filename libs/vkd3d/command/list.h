@@ -36,7 +36,8 @@ enum list_dirty_flags
     DIRTY_QUERIES = 1u << 8,
     DIRTY_PREDICATE = 1u << 9,
     DIRTY_DEPTH_BIAS = 1u << 10,
-    /* Every other draw sets this, and a mesh draw sets DIRTY_VERTEX_BUFFERS, so that each checks the pipeline's kind. */
+    /* Every other draw sets this, and a mesh draw sets DIRTY_VERTEX_BUFFERS, so that each checks the pipeline's kind.
+     */
     DIRTY_MESH = 1u << 11,
 };
 

@@ -6,7 +6,8 @@
 #define GRAPHICS VK_PIPELINE_BIND_POINT_GRAPHICS
 #define COMPUTE VK_PIPELINE_BIND_POINT_COMPUTE
 
-/* For a command that a bundle may hold. Each branch has a structure of its own, so that the first is never in memory. */
+/* For a command that a bundle may hold. Each branch has a structure of its own, so that the first is never in memory.
+ */
 #define RECORD(iface, ...) \
     (LIKELY(command_list_from(iface)->mode == LIST_RECORDING) \
                     ? command_list_run(command_list_from(iface), &(struct bundle_command){.op = __VA_ARGS__}) \

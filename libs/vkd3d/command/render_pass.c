@@ -64,7 +64,8 @@ static VkImageAspectFlags read_only_aspects(
         const D3D12_RENDER_PASS_DEPTH_STENCIL_DESC *desc, D3D12_RENDER_PASS_FLAGS flags)
 {
     bool depth = !is_attached(&desc->DepthBeginningAccess) || (flags & D3D12_RENDER_PASS_FLAG_BIND_READ_ONLY_DEPTH);
-    bool stencil = !is_attached(&desc->StencilBeginningAccess) || (flags & D3D12_RENDER_PASS_FLAG_BIND_READ_ONLY_STENCIL);
+    bool stencil =
+            !is_attached(&desc->StencilBeginningAccess) || (flags & D3D12_RENDER_PASS_FLAG_BIND_READ_ONLY_STENCIL);
 
     return (depth ? VK_IMAGE_ASPECT_DEPTH_BIT : 0) | (stencil ? VK_IMAGE_ASPECT_STENCIL_BIT : 0);
 }

@@ -157,7 +157,8 @@ static HRESULT check_options19(const struct device *device, void *data)
 
 static HRESULT check_options21(const struct device *device, void *data)
 {
-    bool generates = device->caps.generated_commands.deviceGeneratedCommands && device->binding->model == &bindless_model;
+    bool generates =
+            device->caps.generated_commands.deviceGeneratedCommands && device->binding->model == &bindless_model;
 
     *(D3D12_FEATURE_DATA_D3D12_OPTIONS21 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS21){
             .ExecuteIndirectTier = generates ? D3D12_EXECUTE_INDIRECT_TIER_1_1 : D3D12_EXECUTE_INDIRECT_TIER_1_0,

@@ -419,7 +419,8 @@ static HRESULT STDMETHODCALLTYPE CreateReservedResource2(d3d12_device_iface *ifa
         D3D12_BARRIER_LAYOUT layout, const D3D12_CLEAR_VALUE *clear_value, ID3D12ProtectedResourceSession *session,
         UINT32 castable_count, DXGI_FORMAT *castable_formats, REFIID iid, void **out)
 {
-    struct resource_arguments arguments = {UPGRADED(desc), .clear_value = clear_value, {castable_count, castable_formats}};
+    struct resource_arguments arguments = {
+            UPGRADED(desc), .clear_value = clear_value, {castable_count, castable_formats}};
 
     if (session)
         return refuse_protection(out);
@@ -435,7 +436,8 @@ static D3D12_RESOURCE_ALLOCATION_INFO measure_older_resources(
     D3D12_RESOURCE_ALLOCATION_INFO total = {0};
 
     for (UINT i = 0; i < count; ++i)
-        allocation_info_add(device, &total, UPGRADED(&descs[i]), (struct castable_formats){0}, infos ? &infos[i] : NULL);
+        allocation_info_add(
+                device, &total, UPGRADED(&descs[i]), (struct castable_formats){0}, infos ? &infos[i] : NULL);
     return allocation_info_finish(total);
 }
 
@@ -457,7 +459,8 @@ COM_STRUCT_METHOD(D3D12_RESOURCE_ALLOCATION_INFO, GetResourceAllocationInfo2, d3
     D3D12_RESOURCE_ALLOCATION_INFO total = {0};
 
     for (UINT i = 0; i < count; ++i)
-        allocation_info_add(device_from(iface), &total, &descs[i], (struct castable_formats){0}, infos ? &infos[i] : NULL);
+        allocation_info_add(
+                device_from(iface), &total, &descs[i], (struct castable_formats){0}, infos ? &infos[i] : NULL);
     COM_RETURN_STRUCT(allocation_info_finish(total));
 }
 

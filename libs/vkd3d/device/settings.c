@@ -49,6 +49,9 @@ void settings_read(struct settings *settings)
     *settings = (struct settings){
             .vk_debug = setting_has_word("VKD3D_CONFIG", "vk_debug"),
             .virtual_heaps = setting_has_word("VKD3D_CONFIG", "virtual_heaps"),
+            .no_upload_hvv = setting_has_word("VKD3D_CONFIG", "no_upload_hvv"),
+            .force_raw_va_cbv = setting_has_word("VKD3D_CONFIG", "force_raw_va_cbv"),
+            .force_push_cbv = setting_has_word("VKD3D_CONFIG", "force_push_cbv"),
             .device_index = read_device_index(),
     };
     if (device_name)

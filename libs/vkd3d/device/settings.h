@@ -8,6 +8,8 @@ struct settings
 {
     bool vk_debug; /* Log Vulkan's debug messages, and give it the names of objects. */
     bool virtual_heaps; /* Use the sets model even where the bindless one would work. */
+    bool no_upload_hvv; /* Keep upload heaps in system memory. */
+    bool force_raw_va_cbv, force_push_cbv; /* Read root CBVs through their addresses, or push them, on any driver. */
     int device_index; /* Negative if the user chose none. */
     char device_name[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
     /* What to report instead of the truth, or 0. */

@@ -304,8 +304,7 @@ static HRESULT reserve(struct resource *resource)
             || resource->format->plane_count > 1)
         return INVALID("A reserved texture's Dimension must be 2D, with one sample and one plane.");
 
-    if (FAILED(hr = create_image(resource))
-            || FAILED(hr = tiles_create_for_image(resource)))
+    if (FAILED(hr = create_image(resource)) || FAILED(hr = tiles_create_for_image(resource)))
         return hr;
     return schedule_first_transition(resource);
 }

@@ -189,7 +189,8 @@ bool image_format_has_tiles(const struct device *device, const struct format *fo
     return format->plane_count == 1 && has_standard_tiles(device, &info);
 }
 
-static bool measure(struct device *device, const D3D12_RESOURCE_DESC1 *in, struct castable_formats castable, D3D12_RESOURCE_ALLOCATION_INFO *room)
+static bool measure(struct device *device, const D3D12_RESOURCE_DESC1 *in, struct castable_formats castable,
+        D3D12_RESOURCE_ALLOCATION_INFO *room)
 {
     struct format_set view_formats;
     VkMemoryRequirements requirements;

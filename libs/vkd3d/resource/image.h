@@ -7,7 +7,8 @@ VkImageUsageFlags image_usage(const D3D12_RESOURCE_DESC1 *desc, const struct for
 
 /* Takes a description that description_read() gave. If the driver has no such image, logs so and returns
  * E_INVALIDARG. */
-HRESULT image_create(struct device *device, const D3D12_RESOURCE_DESC1 *desc, const struct format_set *view_formats, bool sparse, VkImage *vk_image);
+HRESULT image_create(struct device *device, const D3D12_RESOURCE_DESC1 *desc, const struct format_set *view_formats,
+        bool sparse, VkImage *vk_image);
 
 /* The sample counts that a render or depth target can have in a format. */
 VkSampleCountFlags image_sample_counts(const struct device *device, const struct format *format);

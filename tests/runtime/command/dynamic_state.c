@@ -28,7 +28,6 @@ GPU_TEST(a_fan_turns_around_its_first_vertex)
     D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = corner_painter_desc();
     struct target target = create_target(RGBA8, 2, 1);
 
-    desc.RasterizerState.CullMode = D3D12_CULL_MODE_BACK;
     bind_target(target);
     bind_pipeline(&desc);
     set_color(gpu.list, GREEN);

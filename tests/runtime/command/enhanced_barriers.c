@@ -67,8 +67,8 @@ GPU_TEST(global_and_buffer_barriers_order_work)
 
 GPU_TEST(invalid_enhanced_barriers_and_layouts_are_refused)
 {
-    const D3D12_RESOURCE_DESC1 buffer = {D3D12_RESOURCE_DIMENSION_BUFFER, 0, 4, 1, 1, 1, 0, {1, 0},
-            .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR};
+    const D3D12_RESOURCE_DESC1 buffer = {
+            D3D12_RESOURCE_DIMENSION_BUFFER, 0, 4, 1, 1, 1, 0, {1, 0}, .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR};
     ID3D12Resource *texture = create_target(RGBA8, 1, 1).texture;
 
     CHECK(!create_in_layout(&buffer, LAYOUT(COMMON)));

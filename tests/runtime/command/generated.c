@@ -8,7 +8,8 @@ static bool has_generated_commands(void)
 {
     D3D12_FEATURE_DATA_D3D12_OPTIONS21 options;
 
-    EXPECT_SUCCESS(ID3D12Device_CheckFeatureSupport(gpu.device, D3D12_FEATURE_D3D12_OPTIONS21, &options, sizeof(options)));
+    EXPECT_SUCCESS(
+            ID3D12Device_CheckFeatureSupport(gpu.device, D3D12_FEATURE_D3D12_OPTIONS21, &options, sizeof(options)));
     return options.ExecuteIndirectTier >= D3D12_EXECUTE_INDIRECT_TIER_1_1;
 }
 
@@ -49,7 +50,8 @@ static ID3D12CommandSignature *bind_adder(void)
     CMD(SetPipelineState,
             create_compute_pipeline(root,
                     "RWByteAddressBuffer output; cbuffer c { uint index, offset, value; }\n"
-                    "[numthreads(1, 1, 1)] void main() { uint old; output.InterlockedAdd(4 * index, value + offset, old); }"));
+                    "[numthreads(1, 1, 1)] void main() { uint old; output.InterlockedAdd(4 * index, value + offset, "
+                    "old); }"));
     CMD(SetComputeRoot32BitConstants, 1, 3, (UINT[]){3, 100, 7}, 0);
     return create_state_signature(root, arguments, ARRAY_SIZE(arguments), sizeof(struct dispatch_command));
 }
@@ -65,9 +67,8 @@ static ID3D12Resource *create_output(void)
 GPU_TEST(indirect_dispatches_change_root_arguments_and_leave_them_zero)
 {
     ID3D12Resource *first = create_output(), *second = create_output();
-    const struct dispatch_command commands[] = {
-            {address_of(first), 1, {1, 1, 1}}, {address_of(second), 2, {2, 1, 1}}, {address_of(first), 3, {1, 1, 1}},
-            {address_of(first), 4, {1, 1, 1}}};
+    const struct dispatch_command commands[] = {{address_of(first), 1, {1, 1, 1}}, {address_of(second), 2, {2, 1, 1}},
+            {address_of(first), 3, {1, 1, 1}}, {address_of(first), 4, {1, 1, 1}}};
 
     if (!has_generated_commands())
         SKIP("The device can't generate commands.");
@@ -131,7 +132,8 @@ GPU_TEST(indirect_draws_change_vertex_and_index_buffers)
     bind_target(target);
     bind_pipeline(&desc);
     CMD(IASetPrimitiveTopology, D3D_PRIMITIVE_TOPOLOGY_POINTLIST);
-    CMD(ExecuteIndirect, create_state_signature(desc.pRootSignature, arguments, ARRAY_SIZE(arguments), sizeof(*commands)),
+    CMD(ExecuteIndirect,
+            create_state_signature(desc.pRootSignature, arguments, ARRAY_SIZE(arguments), sizeof(*commands)),
             ARRAY_SIZE(commands), create_upload_buffer(commands, sizeof(commands)), 0, NULL, 0);
 
     /* Where the device doesn't report the tier, it may still have all that this signature needs. */

@@ -5,13 +5,15 @@
 #define BEGINNING(name) D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_##name
 #define FLAG(name) D3D12_RENDER_PASS_FLAG_##name
 
-static D3D12_RENDER_PASS_RENDER_TARGET_DESC access_to(struct target target, D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE type)
+static D3D12_RENDER_PASS_RENDER_TARGET_DESC access_to(
+        struct target target, D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE type)
 {
     return (D3D12_RENDER_PASS_RENDER_TARGET_DESC){
             target.rtv, {.Type = type}, {.Type = D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_PRESERVE}};
 }
 
-static void run_empty_pass(const D3D12_RENDER_PASS_RENDER_TARGET_DESC *targets, UINT count, D3D12_RENDER_PASS_FLAGS flags)
+static void run_empty_pass(
+        const D3D12_RENDER_PASS_RENDER_TARGET_DESC *targets, UINT count, D3D12_RENDER_PASS_FLAGS flags)
 {
     ID3D12GraphicsCommandList10_BeginRenderPass(newest_list(), count, targets, NULL, flags);
     ID3D12GraphicsCommandList10_EndRenderPass(newest_list());

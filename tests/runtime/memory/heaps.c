@@ -197,7 +197,8 @@ GPU_TEST(a_gpu_upload_heap_is_mapped_and_takes_any_state)
     D3D12_FEATURE_DATA_D3D12_OPTIONS16 options;
     ID3D12Resource *buffer;
 
-    EXPECT_SUCCESS(ID3D12Device_CheckFeatureSupport(gpu.device, D3D12_FEATURE_D3D12_OPTIONS16, &options, sizeof(options)));
+    EXPECT_SUCCESS(
+            ID3D12Device_CheckFeatureSupport(gpu.device, D3D12_FEATURE_D3D12_OPTIONS16, &options, sizeof(options)));
     if (!options.GPUUploadHeapSupported)
         SKIP("The CPU can't map this device's memory.");
     buffer = create_resource(D3D12_HEAP_TYPE_GPU_UPLOAD, &desc, D3D12_RESOURCE_STATE_UNORDERED_ACCESS);

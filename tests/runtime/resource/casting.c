@@ -2,8 +2,8 @@
 
 #include "runtime/support/fixture.h"
 
-static HRESULT create_castable(DXGI_FORMAT format, UINT width, UINT height, D3D12_RESOURCE_FLAGS flags, DXGI_FORMAT cast,
-        ID3D12Resource **texture)
+static HRESULT create_castable(DXGI_FORMAT format, UINT width, UINT height, D3D12_RESOURCE_FLAGS flags,
+        DXGI_FORMAT cast, ID3D12Resource **texture)
 {
     const D3D12_RESOURCE_DESC1 desc = {
             D3D12_RESOURCE_DIMENSION_TEXTURE2D, 0, width, height, 1, 1, format, {1, 0}, .Flags = flags};

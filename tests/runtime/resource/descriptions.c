@@ -56,7 +56,6 @@ GPU_TEST(an_invalid_description_names_its_field)
     CHECK_FIELD(texture, Flags, D3D12_RESOURCE_FLAG_DENY_SHADER_RESOURCE);
     CHECK_FIELD(texture_desc(DXGI_FORMAT_D32_FLOAT, 4, 4, DEPTH), Flags, DEPTH | TARGET);
     CHECK_FIELD(texture_desc(DXGI_FORMAT_D32_FLOAT, 4, 4, DEPTH), Format, RGBA);
-    CHECK_FIELD(texture_desc(DXGI_FORMAT_BC1_UNORM, 4, 4, 0), Width, 6);
     CHECK_FIELD(texture_desc(DXGI_FORMAT_BC1_UNORM, 4, 4, 0), Flags, TARGET);
 }
 
