@@ -4,6 +4,9 @@ EXTRA_DIST += tests/dxgi/porting-guide
 
 if NATIVE
 vulkan_test_programs += tests/dxgi/dxgi
+
+installcheck-local:
+	$(srcdir)/tests/dxgi/porting-guide '$(DESTDIR)$(pkgconfigdir)'
 endif
 
 tests_dxgi_dxgi_SOURCES = \

@@ -4,6 +4,7 @@
 #include "dxgi/servers.h"
 
 #undef interface
+#include <vulkan/vulkan_core.h>
 #include <wayland-client.h>
 
 /* Just enough of xdg-shell, in its first version, to give a surface the role of a window, alone in the middle of the
@@ -51,12 +52,28 @@ static void configure(UNUSED void *context, struct wl_proxy *role, uint32_t seri
     wl_proxy_marshal(role, ACK_CONFIGURE, serial);
 }
 
+static bool driver_has_wayland(void)
+{
+    HMODULE loader = GetModuleHandleA("libvulkan.so.1");
+    VkExtensionProperties extensions[128];
+    uint32_t count = ARRAY_SIZE(extensions);
+
+    REQUIRE(loader);
+    REQUIRE(!((PFN_vkEnumerateInstanceExtensionProperties)GetProcAddress(
+            loader, "vkEnumerateInstanceExtensionProperties"))(NULL, &count, extensions));
+    while (count && strcmp(extensions[count - 1].extensionName, "VK_KHR_wayland_surface") != 0)
+        --count;
+    return count;
+}
+
 static void open_window(struct wayland_window *window)
 {
     static const struct wl_registry_listener registry_listener = {.global = global_added};
     static void (*role_listener[])(void) = {(void (*)(void))configure};
     struct vkd3d_window_info info = {.type = VKD3D_WINDOW_WAYLAND, .width = SCREEN_WIDTH, .height = SCREEN_HEIGHT};
 
+    if (!driver_has_wayland())
+        SKIP("the driver has no VK_KHR_wayland_surface");
     *window = (struct wayland_window){.display = wl_display_connect(compositor())};
     REQUIRE(window->display);
     window->registry = wl_display_get_registry(window->display);
