@@ -31,6 +31,25 @@ struct vkd3d_shader_ext_static_sampler_desc
     unsigned int flags; /* D3D12_SAMPLER_FLAGS */
 };
 
+/* For HLSL from model 6 on: the language's version, which is 2016, 2017, 2018 or 2021. The default, or 0, is 2021. */
+#define VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_VERSION ((enum vkd3d_shader_compile_option_name)0x10002)
+/* For HLSL from model 6.2 on: if not 0, there are types of 16 bits, and half and minimum precision mean those. */
+#define VKD3D_SHADER_COMPILE_OPTION_EXT_16_BIT_TYPES ((enum vkd3d_shader_compile_option_name)0x10003)
+/* For DXIL: the version of Microsoft's validator to write for, from 0x101 for 1.1 to 0x109. The default is 0x108. */
+#define VKD3D_SHADER_COMPILE_OPTION_EXT_VALIDATOR_VERSION ((enum vkd3d_shader_compile_option_name)0x10004)
+/* For DXIL from a program of an older shader model: the model to write, from 0x600, the default, to 0x608. */
+#define VKD3D_SHADER_COMPILE_OPTION_EXT_SHADER_MODEL ((enum vkd3d_shader_compile_option_name)0x10005)
+
+/* A container of DXIL, from HLSL or TPF. */
+#define VKD3D_SHADER_TARGET_EXT_DXBC_DXIL ((enum vkd3d_shader_target_type)0x10000)
+
+/* These two have Direct3D's values, since root signatures store them. */
+#define VKD3D_SHADER_VISIBILITY_EXT_AMPLIFICATION ((enum vkd3d_shader_visibility)6)
+#define VKD3D_SHADER_VISIBILITY_EXT_MESH ((enum vkd3d_shader_visibility)7)
+
+/* A uint32: SV_ViewID. Without this parameter it is Vulkan's view index. */
+#define VKD3D_SHADER_PARAMETER_NAME_EXT_VIEW_ID ((enum vkd3d_shader_parameter_name)0x10000)
+
 /* Vulkan features that vkd3d_shader.h cannot declare. */
 #define VKD3D_SHADER_EXT_FEATURE_SAMPLED_IMAGE_INDEXING 0x1u /* shaderSampledImageArrayDynamicIndexing */
 #define VKD3D_SHADER_EXT_FEATURE_STORAGE_IMAGE_INDEXING 0x2u /* shaderStorageImageArrayDynamicIndexing */
@@ -40,8 +59,35 @@ struct vkd3d_shader_ext_static_sampler_desc
 #define VKD3D_SHADER_EXT_FEATURE_FULLY_COVERED 0x20u /* fullyCoveredFragmentShaderInputVariable */
 #define VKD3D_SHADER_EXT_FEATURE_GEOMETRY_STREAMS 0x40u /* geometryStreams */
 #define VKD3D_SHADER_EXT_FEATURE_BUFFER_ADDRESS 0x80u /* bufferDeviceAddress */
+#define VKD3D_SHADER_EXT_FEATURE_FLOAT16 0x100u /* shaderFloat16 */
+#define VKD3D_SHADER_EXT_FEATURE_INT16 0x200u /* shaderInt16 */
+#define VKD3D_SHADER_EXT_FEATURE_STORAGE_16_BIT 0x400u /* storageBuffer16BitAccess */
+#define VKD3D_SHADER_EXT_FEATURE_BUFFER_ATOMICS_64 0x800u /* shaderBufferInt64Atomics */
+#define VKD3D_SHADER_EXT_FEATURE_SHARED_ATOMICS_64 0x1000u /* shaderSharedInt64Atomics */
+#define VKD3D_SHADER_EXT_FEATURE_IMAGE_ATOMICS_64 0x2000u /* shaderImageInt64Atomics */
+#define VKD3D_SHADER_EXT_FEATURE_IMAGE_FLOAT_ATOMICS 0x4000u /* shaderImageFloat32Atomics */
+#define VKD3D_SHADER_EXT_FEATURE_WAVE_EXTENDED_TYPES 0x8000u /* shaderSubgroupExtendedTypes */
+#define VKD3D_SHADER_EXT_FEATURE_BARYCENTRICS 0x10000u /* fragmentShaderBarycentric */
+#define VKD3D_SHADER_EXT_FEATURE_MULTIVIEW 0x20000u /* multiview */
+#define VKD3D_SHADER_EXT_FEATURE_SHADING_RATE 0x40000u /* primitiveFragmentShadingRate */
+#define VKD3D_SHADER_EXT_FEATURE_MESH_SHADER 0x80000u /* meshShader and taskShader */
+#define VKD3D_SHADER_EXT_FEATURE_RAY_QUERY 0x100000u /* rayQuery and rayTraversalPrimitiveCulling */
+#define VKD3D_SHADER_EXT_FEATURE_COMPUTE_DERIVATIVES 0x200000u /* computeDerivativeGroupQuads and ...Linear */
+#define VKD3D_SHADER_EXT_FEATURE_MESH_DERIVATIVES 0x400000u /* meshAndTaskShaderDerivatives */
+#define VKD3D_SHADER_EXT_FEATURE_VARYING_OFFSETS 0x800000u /* maintenance8 */
+#define VKD3D_SHADER_EXT_FEATURE_STORAGE_MULTISAMPLE 0x1000000u /* shaderStorageImageMultisample */
 
-/* Without this structure every feature above is assumed. With it, an index into a bounded array that the driver
+/* Features that no shader needs, and that are used only if declared. */
+#define VKD3D_SHADER_EXT_FEATURE_DOT_PRODUCT 0x100000000ull /* shaderIntegerDotProduct */
+#define VKD3D_SHADER_EXT_FEATURE_RECONVERGENCE 0x200000000ull /* shaderMaximalReconvergence */
+/* shaderDenormPreserveFloat16 and so on. A DXIL program's denormal modes are kept only for these. Declare those of a
+ * size only if denormBehaviorIndependence lets it differ from the others. */
+#define VKD3D_SHADER_EXT_FEATURE_PRESERVE_DENORMALS_16 0x400000000ull
+#define VKD3D_SHADER_EXT_FEATURE_PRESERVE_DENORMALS_32 0x800000000ull
+#define VKD3D_SHADER_EXT_FEATURE_PRESERVE_DENORMALS_64 0x1000000000ull
+#define VKD3D_SHADER_EXT_FEATURE_FLUSH_DENORMALS_32 0x2000000000ull
+
+/* Without this structure the first group of features is assumed. With it, an index into a bounded array that the driver
  * cannot index becomes a switch, and a shader that needs any other missing feature gets an error that names it. */
 struct vkd3d_shader_ext_target_info
 {
@@ -62,6 +108,12 @@ enum vkd3d_shader_ext_binding_kind
 
     VKD3D_SHADER_EXT_BINDING_KIND_FORCE_32BIT = 0x7fffffff,
 };
+
+/* ResourceDescriptorHeap and SamplerDescriptorHeap are unbounded ranges from register 0 of this space, which Direct3D
+ * reserves. A scan has such a descriptor for each way that the shader declares what it takes from a heap. */
+#define VKD3D_SHADER_EXT_HEAP_SPACE 0xffffffffu
+/* A root word for a heap binding whose first register is at `offset` alone. */
+#define VKD3D_SHADER_EXT_NO_ROOT_WORD 0xffffffffu
 
 struct vkd3d_shader_ext_binding
 {
@@ -122,6 +174,8 @@ struct vkd3d_shader_ext_descriptor
     unsigned int size; /* Of a constant buffer, in bytes. */
     bool used; /* If not, it is only declared, and compiling needs no binding for it. */
     bool written;
+    bool has_64_bit_atomics; /* A typed view then has the format R64_UINT or R64_SINT. */
+    bool is_acceleration_structure;
 };
 
 struct vkd3d_shader_ext_summary
@@ -142,6 +196,13 @@ struct vkd3d_shader_ext_summary
     unsigned int input_primitive; /* A geometry shader's D3D_PRIMITIVE. */
     unsigned int output_topology; /* The D3D_PRIMITIVE_TOPOLOGY of its first stream. */
     bool runs_per_sample;
+
+    /* A mesh shader also has output_vertex_count and output_topology; its outputs for each primitive are the patch
+     * constants. */
+    unsigned int output_primitive_count;
+    unsigned int payload_size, shared_size; /* In bytes. */
+    unsigned int min_wave_size, max_wave_size, preferred_wave_size; /* 0 if not declared. */
+    bool uses_waves, uses_view_id;
 };
 
 #ifndef VKD3D_SHADER_NO_PROTOTYPES

@@ -35,11 +35,27 @@ static const struct vkd3d_shader_ext_descriptor **summarise_descriptors(
                 .size = resource->size,
                 .used = resource->usage & IR_USAGE_ANY,
                 .written = resource->usage & IR_USAGE_WRITE,
+                .has_64_bit_atomics = resource->usage & IR_USAGE_ATOMIC_64,
+                .is_acceleration_structure = ir_is_acceleration_structure(resource),
         };
 
         descriptors[i] = arena_copy(arena, &descriptor, sizeof(descriptor));
     }
     return descriptors;
+}
+
+static unsigned int shared_size(const struct ir_program *program)
+{
+    uint64_t size = 0;
+
+    for (uint32_t i = 0; i < program->variables.count; ++i)
+    {
+        const struct ir_variable *variable = &program->variables.items[i];
+
+        if (variable->storage == IR_STORAGE_SHARED && variable->usage)
+            size += variable->length * ir_bit_width(variable->type) / 8;
+    }
+    return MIN(size, UINT32_MAX);
 }
 
 static void parse(struct shader_context *context, void *argument)
@@ -71,6 +87,14 @@ static void parse(struct shader_context *context, void *argument)
             .input_primitive = program->input_primitive,
             .output_topology = ir_output_topology(program),
             .runs_per_sample = ir_runs_per_sample(program),
+            .output_primitive_count = program->output_primitive_count,
+            .payload_size = program->payload_size,
+            .shared_size = shared_size(program),
+            .min_wave_size = program->wave_size,
+            .max_wave_size = MAX(program->wave_size, program->max_wave_size),
+            .preferred_wave_size = program->preferred_wave_size,
+            .uses_waves = program->major >= 6 && ir_uses_waves(program),
+            .uses_view_id = program->major >= 6 && ir_uses_builtin(program, IR_BUILTIN_VIEW_ID),
     };
 }
 

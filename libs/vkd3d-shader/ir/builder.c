@@ -32,6 +32,15 @@ void ir_builder_finish(struct ir_builder *b)
     b->shared = NULL;
 }
 
+void ir_set_location(struct ir_builder *b, const struct source_location *location)
+{
+    struct ir_code *code = b->code;
+
+    while (code->origins.count && VECTOR_LAST(&code->origins).first >= code->instrs.count)
+        --code->origins.count;
+    VECTOR_PUSH(b->arena, &code->origins, {code->instrs.count, location});
+}
+
 static uint32_t add_side_operands(struct ir_builder *b, const uint32_t *operands, unsigned int count)
 {
     uint32_t start = b->code->operands.count;

@@ -36,6 +36,9 @@ void ir_builder_init(struct ir_builder *b, struct ir_program *program);
 void ir_builder_init_sized(struct ir_builder *b, struct ir_program *program, size_t expected_count);
 void ir_builder_finish(struct ir_builder *b);
 
+/* Says where in the source the instructions that follow come from. */
+void ir_set_location(struct ir_builder *b, const struct source_location *location);
+
 static inline ir_type ir_type_of(const struct ir_builder *b, ir_ref value)
 {
     return ir_at(b->code, value)->type;
@@ -85,7 +88,7 @@ ir_ref ir_bitcast(struct ir_builder *b, enum ir_scalar scalar, ir_ref value);
 
 /* Arithmetic, comparisons, `select`, `dot`, `mask` and the half conversions: the type follows from the operands. */
 ir_ref ir_arithmetic(struct ir_builder *b, enum ir_op op, const ir_ref *operands, unsigned int count);
-/* ftoi, ftou, itof, utof and ftof. */
+/* ftoi, ftou, itof, utof, ftof, itoi and utou. */
 ir_ref ir_convert(struct ir_builder *b, enum ir_op op, enum ir_scalar scalar, ir_ref value);
 
 static inline ir_ref ir_unary(struct ir_builder *b, enum ir_op op, ir_ref value)

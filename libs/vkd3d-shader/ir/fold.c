@@ -35,6 +35,13 @@ static bool evaluate_to_float(enum ir_op op, const struct operands *in, bool sin
         case IR_OP_FLOG2:  *out = log2(x); return true;
         case IR_OP_FSIN:   *out = sin(x); return true;
         case IR_OP_FCOS:   *out = cos(x); return true;
+        case IR_OP_FTAN:   *out = tan(x); return true;
+        case IR_OP_FASIN:  *out = asin(x); return true;
+        case IR_OP_FACOS:  *out = acos(x); return true;
+        case IR_OP_FATAN:  *out = atan(x); return true;
+        case IR_OP_FSINH:  *out = sinh(x); return true;
+        case IR_OP_FCOSH:  *out = cosh(x); return true;
+        case IR_OP_FTANH:  *out = tanh(x); return true;
         case IR_OP_FFRACT: *out = x - floor(x); return true;
         case IR_OP_FFLOOR: *out = floor(x); return true;
         case IR_OP_FCEIL:  *out = ceil(x); return true;
@@ -90,6 +97,34 @@ static uint32_t half_to_float(uint32_t half)
     return sign | ((magnitude << 13) + (magnitude >= 0x7c00 ? 0x70000000 : 0x38000000));
 }
 
+/* To the nearest, and of two to the even one. */
+static uint32_t round_to_half(double value)
+{
+    int exponent = 0;
+
+    if (isfinite(value))
+        frexp(value, &exponent);
+    exponent = MAX(exponent, -13) - 11;
+    value = ldexp(nearbyint(ldexp(value, -exponent)), exponent);
+    return float_to_half(float_to_bits(fabs(value) > 65504 ? copysign(INFINITY, value) : value));
+}
+
+uint64_t ir_float_bits(ir_type type, double value)
+{
+    if (ir_bit_width(type) == 16)
+        return round_to_half(value);
+    return ir_bit_width(type) == 64 ? double_to_bits(value) : float_to_bits(value);
+}
+
+static uint64_t divide_signed(const struct operands *in, bool gives_remainder)
+{
+    if (!in->i[1])
+        return UINT64_MAX;
+    if (in->i[1] == -1)
+        return gives_remainder ? 0 : -in->u[0];
+    return gives_remainder ? in->i[0] % in->i[1] : in->i[0] / in->i[1];
+}
+
 static uint32_t reverse_bits(uint32_t value)
 {
     uint32_t reversed = 0;
@@ -140,7 +175,7 @@ static uint64_t evaluate(const struct ir_instr *head, const struct operands *in)
     double real;
 
     if (evaluate_to_float(head->op, in, result_bits == 32, &real))
-        return result_bits == 32 ? float_to_bits(real) : double_to_bits(real);
+        return ir_float_bits(head->type, real);
 
     /* clang-format off */
     switch (head->op)
@@ -165,6 +200,10 @@ static uint64_t evaluate(const struct ir_instr *head, const struct operands *in)
         case IR_OP_UMUL_HIGH:   return x * y >> 32;
         case IR_OP_UDIV:        return y ? x / y : UINT64_MAX;
         case IR_OP_UREM:        return y ? x % y : UINT64_MAX;
+        case IR_OP_IDIV:        return divide_signed(in, false);
+        case IR_OP_IREM:        return divide_signed(in, true);
+        case IR_OP_ITOI:        return in->i[0];
+        case IR_OP_UTOU:        return x;
         case IR_OP_IMIN:        return MIN(in->i[0], in->i[1]);
         case IR_OP_IMAX:        return MAX(in->i[0], in->i[1]);
         case IR_OP_UMIN:        return MIN(x, y);
@@ -207,6 +246,11 @@ static void read_component(const struct ir_code *code, const ir_ref *operands, u
         in->u[i] = ir_constant_bits(code, constant, component);
         in->i[i] = wide ? (int64_t)in->u[i] : (int32_t)in->u[i];
         in->f[i] = wide ? double_from_bits(in->u[i]) : float_from_bits(in->u[i]);
+        if (ir_bit_width(constant->type) == 16)
+        {
+            in->i[i] = (int16_t)in->u[i];
+            in->f[i] = float_from_bits(half_to_float(in->u[i]));
+        }
     }
 }
 

@@ -9,6 +9,7 @@
 #define REGION IR_REGION
 #define ARM IR_ARM
 #define JUMP IR_JUMP
+#define WAVE IR_WAVE
 #define INPUT IR_NAMES_INPUT
 #define OUTPUT IR_NAMES_OUTPUT
 #define PATCH IR_NAMES_PATCH

@@ -43,6 +43,7 @@ enum ir_op_property
     IR_NAMES_OUTPUT = 1 << 10,
     IR_NAMES_PATCH = 1 << 11,
     IR_NAMES_VARIABLE = 1 << 12,
+    IR_WAVE = 1 << 13, /* Its value depends on which lanes run it. */
 };
 
 struct ir_op_info
@@ -104,6 +105,46 @@ enum ir_atomic
     IR_ATOMIC_COUNT,
 };
 
+/* The first four are for floats and integers. */
+enum ir_reduction
+{
+    IR_REDUCE_SUM,
+    IR_REDUCE_PRODUCT,
+    IR_REDUCE_MIN,
+    IR_REDUCE_MAX,
+    IR_REDUCE_UMIN,
+    IR_REDUCE_UMAX,
+    IR_REDUCE_AND,
+    IR_REDUCE_OR,
+    IR_REDUCE_XOR,
+    IR_REDUCE_COUNT,
+};
+
+/* ray_get's imm is one of these, with IR_RAY_COMMITTED for the committed hit instead of the candidate. */
+enum ir_ray_property
+{
+    IR_RAY_FLAGS, /* i32, like the next six */
+    IR_RAY_HIT_KIND, /* Direct3D's COMMITTED_STATUS or CANDIDATE_TYPE. */
+    IR_RAY_INSTANCE_INDEX,
+    IR_RAY_INSTANCE_ID,
+    IR_RAY_HIT_GROUP_OFFSET,
+    IR_RAY_GEOMETRY_INDEX,
+    IR_RAY_PRIMITIVE_INDEX,
+    IR_RAY_IS_NOT_OPAQUE, /* bool, like the next */
+    IR_RAY_IS_FRONT_FACE,
+    IR_RAY_MIN_DISTANCE, /* f32, like the next */
+    IR_RAY_DISTANCE,
+    IR_RAY_BARYCENTRICS, /* f32x2 */
+    IR_RAY_WORLD_ORIGIN, /* f32x3, like the rest */
+    IR_RAY_WORLD_DIRECTION,
+    IR_RAY_OBJECT_ORIGIN,
+    IR_RAY_OBJECT_DIRECTION,
+    IR_RAY_OBJECT_TO_WORLD, /* These two are followed by their other three columns. */
+    IR_RAY_WORLD_TO_OBJECT = IR_RAY_OBJECT_TO_WORLD + 4,
+    IR_RAY_PROPERTY_COUNT = IR_RAY_WORLD_TO_OBJECT + 4,
+    IR_RAY_COMMITTED = 0x100,
+};
+
 /* The same bits as in TPF's sync. */
 enum ir_barrier_flags
 {
@@ -127,6 +168,11 @@ enum ir_builtin
     IR_BUILTIN_COVERAGE,
     IR_BUILTIN_INNER_COVERAGE, /* 1 or 0 */
     IR_BUILTIN_POINT_COORDINATE, /* f32x2 */
+    IR_BUILTIN_VIEW_ID,
+    IR_BUILTIN_LANE_INDEX,
+    IR_BUILTIN_LANE_COUNT,
+    IR_BUILTIN_START_VERTEX,
+    IR_BUILTIN_START_INSTANCE,
     IR_BUILTIN_COUNT,
 };
 
@@ -146,10 +192,18 @@ struct ir_instr
     uint32_t src[IR_INLINE_OPERANDS];
 };
 
+/* The instructions from "first" on, up to the next such entry, come from this place in the source. */
+struct ir_origin
+{
+    ir_ref first;
+    const struct source_location *location;
+};
+
 struct ir_code
 {
     VECTOR(struct ir_instr) instrs; /* The first is a placeholder, so that IR_NONE names nothing. */
     VECTOR(uint32_t) operands;
+    VECTOR(struct ir_origin) origins; /* In order. Of the passes, only the removal of dead code keeps them. */
     uint64_t ops[(IR_OP_COUNT + 63) / 64]; /* The opcodes that may occur. */
 };
 

@@ -147,7 +147,7 @@ static uint64_t read_number(struct parser *parser, ir_type type)
     if (end == parser->at)
         expected(parser, "a number");
     parser->at = end;
-    return ir_scalar_of(type) == IR_F64 ? double_to_bits(real) : float_to_bits(real);
+    return ir_float_bits(type, real);
 }
 
 static ir_ref read_name(struct parser *parser)

@@ -1,5 +1,7 @@
 #include "ir/program.h"
 
+#include "vkd3d_shader_ext.h"
+
 #include <strings.h>
 
 struct ir_program *ir_program_create(
@@ -42,6 +44,8 @@ uint32_t ir_add_element(struct ir_program *program, struct ir_signature *signatu
 uint32_t ir_add_resource(struct ir_program *program, const struct ir_resource *resource)
 {
     VECTOR_PUSH(&program->context->arena, &program->resources, *resource);
+    if (resource->flags & IR_RESOURCE_HEAP)
+        VECTOR_LAST(&program->resources).space = VKD3D_SHADER_EXT_HEAP_SPACE;
     return program->resources.count - 1;
 }
 
@@ -145,6 +149,23 @@ bool ir_is_cube(const struct ir_resource *resource)
     return shape_of(resource)->cube;
 }
 
+const struct source_location *ir_location_of(const struct ir_program *program, ir_ref ref)
+{
+    const struct ir_origin *origins = program->code.origins.items;
+    uint32_t low = 0, high = program->code.origins.count;
+
+    while (low < high)
+    {
+        uint32_t middle = low + (high - low) / 2;
+
+        if (origins[middle].first <= ref)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? origins[low - 1].location : &program->context->entry_location;
+}
+
 bool ir_runs_per_sample(const struct ir_program *program)
 {
     for (uint32_t i = 0; program->stage == IR_STAGE_PIXEL && i < program->inputs.elements.count; ++i)
@@ -158,8 +179,32 @@ bool ir_runs_per_sample(const struct ir_program *program)
     return false;
 }
 
+bool ir_uses_builtin(const struct ir_program *program, enum ir_builtin builtin)
+{
+    const struct ir_code *code = &program->code;
+
+    for (ir_ref ref = 1; ir_code_has(code, IR_OP_LOAD_BUILTIN) && ref < code->instrs.count; ++ref)
+    {
+        if (ir_at(code, ref)->op == IR_OP_LOAD_BUILTIN && ir_at(code, ref)->index == builtin)
+            return true;
+    }
+    return false;
+}
+
+bool ir_uses_waves(const struct ir_program *program)
+{
+    for (enum ir_op op = IR_OP_WAVE_IS_FIRST; op <= IR_OP_QUAD_SWAP; ++op)
+    {
+        if (ir_code_has(&program->code, op))
+            return true;
+    }
+    return ir_uses_builtin(program, IR_BUILTIN_LANE_INDEX) || ir_uses_builtin(program, IR_BUILTIN_LANE_COUNT);
+}
+
 enum ir_topology ir_output_topology(const struct ir_program *program)
 {
+    if (program->stage == IR_STAGE_MESH)
+        return program->output_primitive == IR_PRIMITIVE_LINE ? IR_TOPOLOGY_LINES : IR_TOPOLOGY_TRIANGLES;
     for (unsigned int i = 0; i < IR_STREAM_COUNT; ++i)
     {
         if (program->output_topologies[i])
@@ -170,7 +215,8 @@ enum ir_topology ir_output_topology(const struct ir_program *program)
 
 const char *ir_stage_name(enum ir_stage stage)
 {
-    static const char *const names[IR_STAGE_COUNT] = {"pixel", "vertex", "geometry", "hull", "domain", "compute"};
+    static const char *const names[IR_STAGE_COUNT] = {
+            "pixel", "vertex", "geometry", "hull", "domain", "compute", "mesh", "amplification"};
 
     return names[stage];
 }
@@ -179,7 +225,8 @@ enum vkd3d_shader_visibility ir_stage_visibility(enum ir_stage stage)
 {
     static const enum vkd3d_shader_visibility visibilities[IR_STAGE_COUNT] = {VKD3D_SHADER_VISIBILITY_PIXEL,
             VKD3D_SHADER_VISIBILITY_VERTEX, VKD3D_SHADER_VISIBILITY_GEOMETRY, VKD3D_SHADER_VISIBILITY_HULL,
-            VKD3D_SHADER_VISIBILITY_DOMAIN, VKD3D_SHADER_VISIBILITY_COMPUTE};
+            VKD3D_SHADER_VISIBILITY_DOMAIN, VKD3D_SHADER_VISIBILITY_COMPUTE, VKD3D_SHADER_VISIBILITY_EXT_MESH,
+            VKD3D_SHADER_VISIBILITY_EXT_AMPLIFICATION};
 
     return visibilities[stage];
 }

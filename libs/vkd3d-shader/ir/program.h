@@ -3,8 +3,9 @@
 
 #include "ir/context.h"
 #include "ir/instruction.h"
+#include "vkd3d_shader_ext.h"
 
-/* In the order of a version token. */
+/* The first six are in the order of a version token. */
 enum ir_stage
 {
     IR_STAGE_PIXEL,
@@ -13,6 +14,8 @@ enum ir_stage
     IR_STAGE_HULL,
     IR_STAGE_DOMAIN,
     IR_STAGE_COMPUTE,
+    IR_STAGE_MESH,
+    IR_STAGE_AMPLIFICATION,
     IR_STAGE_COUNT,
 };
 
@@ -53,8 +56,10 @@ enum ir_topology
 {
     IR_TOPOLOGY_NONE,
     IR_TOPOLOGY_POINTS,
-    IR_TOPOLOGY_LINE_STRIP = 3,
-    IR_TOPOLOGY_TRIANGLE_STRIP = 5,
+    IR_TOPOLOGY_LINES,
+    IR_TOPOLOGY_LINE_STRIP,
+    IR_TOPOLOGY_TRIANGLES,
+    IR_TOPOLOGY_TRIANGLE_STRIP,
 };
 
 #define IR_NO_REGISTER (~0u) /* Of depth, coverage and the like. */
@@ -63,6 +68,13 @@ enum ir_topology
 
 /* A system value of our own, beside those of enum vkd3d_shader_sysval_semantic. */
 #define IR_SV_POINT_SIZE 0x10000u
+/* These have Direct3D's values, which that enum lacks. */
+#define IR_SV_BARYCENTRICS 23u
+#define IR_SV_SHADING_RATE 24u
+#define IR_SV_CULL_PRIMITIVE 25u
+
+/* A dimension, beside those of enum vkd3d_shader_resource_type. */
+#define IR_ACCELERATION_STRUCTURE 0x10000u
 
 struct ir_element
 {
@@ -75,7 +87,8 @@ struct ir_element
     uint32_t mask; /* The element spans from its lowest bit to its highest. */
     uint32_t used_mask; /* Components read or written; never inverted. */
     uint32_t minimum_precision; /* A vkd3d_shader_minimum_precision. */
-    uint32_t interpolation; /* Of a pixel shader's input: an ir_interpolation. */
+    uint32_t interpolation; /* An ir_interpolation. Before model 6, only a pixel shader's inputs have one. */
+    uint32_t row; /* DXIL makes one element of an array, whose rows follow one another here. */
 };
 
 struct ir_signature
@@ -97,6 +110,7 @@ enum ir_resource_flag
     IR_RESOURCE_COHERENT = 1 << 1,
     IR_RESOURCE_ORDERED = 1 << 2, /* A rasteriser-ordered view. */
     IR_RESOURCE_ORDERED_COUNTER = 1 << 3, /* IncrementCounter(), as against Append(). */
+    IR_RESOURCE_HEAP = 1 << 4, /* A whole descriptor heap, seen as one type. It is unbounded, and has no registers. */
 };
 
 /* What the code does. ir_find_usage() fills it in. */
@@ -111,6 +125,7 @@ enum ir_usage
     IR_USAGE_DYNAMIC_ROW = 1 << 6, /* A constant buffer's row is not constant, or is past its size. */
     IR_USAGE_DYNAMIC_INDEX = 1 << 7, /* The index into the range is not constant. */
     IR_USAGE_STATUS = 1 << 8,
+    IR_USAGE_ATOMIC_64 = 1 << 9,
 };
 
 struct ir_resource
@@ -125,6 +140,9 @@ struct ir_resource
     uint32_t stride; /* Of a structured buffer, in bytes. */
     uint32_t size; /* Of a constant buffer, in bytes. */
     uint32_t sample_count; /* As declared; may be 0. */
+    /* Of a typed view's element, as declared; either may be 0. The second is a vkd3d_shader_component_type of 16 or 64
+     * bits. Texels still have 32-bit components: two for one of 64 bits, which only an atomic takes whole. */
+    uint32_t component_count, component_type;
     uint32_t flags, usage;
 };
 
@@ -132,7 +150,9 @@ enum ir_storage
 {
     IR_STORAGE_PRIVATE, /* Belongs to one invocation and one function. */
     IR_STORAGE_CONSTANT, /* A table that is only read. */
-    IR_STORAGE_SHARED, /* Belongs to the thread group: an array of i32. */
+    IR_STORAGE_SHARED, /* Belongs to the thread group: an array of i16, i32 or i64. */
+    IR_STORAGE_PAYLOAD, /* What a mesh shader is given: an array of i32 that is only read. */
+    IR_STORAGE_RAY_QUERY, /* Has no type or length. */
 };
 
 struct ir_variable
@@ -153,6 +173,8 @@ enum ir_program_flag
     IR_PROGRAM_EARLY_TESTS = 1 << 1,
     IR_PROGRAM_SKIP_OPTIMISATION = 1 << 2,
     IR_PROGRAM_ALL_RESOURCES_BOUND = 1 << 3,
+    IR_PROGRAM_NATIVE_16_BIT = 1 << 4, /* It has 16-bit types in place of minimum precision. */
+    IR_PROGRAM_HELPERS_IN_WAVES = 1 << 5,
 };
 
 struct ir_program
@@ -164,10 +186,14 @@ struct ir_program
     uint32_t flags;
     uint32_t denormal_modes[3]; /* A vkd3d_shader_denormal_mode for each of 16, 32 and 64 bits. */
 
+    const char *entry_name, *patch_function_name; /* May be NULL. */
+
     uint32_t group_size[3];
+    /* 0 if not declared. With a maximum, the first is the least. */
+    uint32_t wave_size, max_wave_size, preferred_wave_size;
 
     uint32_t input_vertex_count; /* Of hull, domain and geometry shaders. */
-    uint32_t output_vertex_count; /* A hull shader's control points; the most that a geometry shader emits. */
+    uint32_t output_vertex_count; /* A hull shader's control points; the most that a geometry or mesh shader gives. */
     uint32_t domain; /* An ir_domain. */
     uint32_t partitioning; /* A vkd3d_shader_tessellator_partitioning. */
     uint32_t tessellator_output; /* A vkd3d_shader_tessellator_output_primitive. */
@@ -176,6 +202,10 @@ struct ir_program
     uint32_t input_primitive; /* An ir_primitive. */
     uint32_t output_topologies[IR_STREAM_COUNT]; /* An ir_topology for each stream that is declared. */
     uint32_t instance_count; /* Of a geometry shader; 0 if not declared. */
+
+    uint32_t output_primitive; /* Of a mesh shader: an ir_primitive. */
+    uint32_t output_primitive_count;
+    uint32_t payload_size; /* In bytes. */
 
     struct ir_signature inputs, outputs, patch_constants;
     VECTOR(struct ir_resource) resources;
@@ -206,12 +236,18 @@ const struct ir_element *ir_find_system_value(
 /* The signature that an opcode names an element of, or NULL. */
 const struct ir_signature *ir_signature_of(const struct ir_program *program, enum ir_op op);
 
+static inline enum ir_scalar ir_element_scalar(const struct ir_element *element)
+{
+    if (element->component_type >= VKD3D_SHADER_COMPONENT_FLOAT16)
+        return element->component_type == VKD3D_SHADER_COMPONENT_FLOAT16 ? IR_F16 : IR_I16;
+    return element->component_type == VKD3D_SHADER_COMPONENT_FLOAT ? IR_F32 : IR_I32;
+}
+
 static inline ir_type ir_element_type(const struct ir_element *element)
 {
     uint32_t mask = element->mask & 0xf ? element->mask & 0xf : 1;
 
-    return IR_VECTOR(element->component_type == VKD3D_SHADER_COMPONENT_FLOAT ? IR_F32 : IR_I32,
-            highest_bit(mask) - lowest_bit(mask) + 1);
+    return IR_VECTOR(ir_element_scalar(element), highest_bit(mask) - lowest_bit(mask) + 1);
 }
 
 static inline unsigned int ir_element_first_component(const struct ir_element *element)
@@ -235,6 +271,21 @@ static inline struct ir_resource *ir_resource_of(const struct ir_program *progra
     return &program->resources.items[ir_at(&program->code, descriptor)->index];
 }
 
+static inline bool ir_is_acceleration_structure(const struct ir_resource *resource)
+{
+    return resource->dimension == IR_ACCELERATION_STRUCTURE;
+}
+
+static inline bool ir_has_thread_groups(const struct ir_program *program)
+{
+    return program->stage >= IR_STAGE_COMPUTE;
+}
+
+/* Where an instruction comes from, or else where the entry point is. */
+const struct source_location *ir_location_of(const struct ir_program *program, ir_ref ref);
+
+bool ir_uses_builtin(const struct ir_program *program, enum ir_builtin builtin);
+bool ir_uses_waves(const struct ir_program *program);
 /* Whether a pixel shader's inputs make it run once for each sample. */
 bool ir_runs_per_sample(const struct ir_program *program);
 /* Of a geometry shader's first stream. Several streams are all of points. */

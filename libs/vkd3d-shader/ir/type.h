@@ -14,6 +14,8 @@ enum ir_scalar
     IR_I64,
     IR_F32,
     IR_F64,
+    IR_I16,
+    IR_F16,
     IR_HANDLE, /* What `descriptor` gives. It cannot be composed, selected or carried by an exit. */
     IR_SCALAR_COUNT,
 };
@@ -71,18 +73,19 @@ static inline bool ir_same_type(ir_type a, ir_type b)
 
 static inline bool ir_is_float(ir_type type)
 {
-    return ir_scalar_of(type) == IR_F32 || ir_scalar_of(type) == IR_F64;
+    return ir_scalar_of(type) == IR_F32 || ir_scalar_of(type) == IR_F64 || ir_scalar_of(type) == IR_F16;
 }
 
 static inline bool ir_is_integer(ir_type type)
 {
-    return ir_scalar_of(type) == IR_I32 || ir_scalar_of(type) == IR_I64;
+    return ir_scalar_of(type) == IR_I32 || ir_scalar_of(type) == IR_I64 || ir_scalar_of(type) == IR_I16;
 }
 
 /* Of one component. */
 static inline unsigned int ir_bit_width(ir_type type)
 {
-    static const uint8_t bits[16] = {[IR_BOOL] = 1, [IR_I32] = 32, [IR_I64] = 64, [IR_F32] = 32, [IR_F64] = 64};
+    static const uint8_t bits[16] = {
+            [IR_BOOL] = 1, [IR_I32] = 32, [IR_I64] = 64, [IR_F32] = 32, [IR_F64] = 64, [IR_I16] = 16, [IR_F16] = 16};
 
     return bits[ir_scalar_of(type)];
 }
@@ -92,3 +95,6 @@ static inline uint64_t ir_all_ones(ir_type type)
 {
     return ir_bit_width(type) == 64 ? UINT64_MAX : ((uint64_t)1 << ir_bit_width(type)) - 1;
 }
+
+/* The bits of the nearest number that a float type has. */
+uint64_t ir_float_bits(ir_type type, double value);

@@ -3,6 +3,8 @@
 #include "ir/program.h"
 
 #define STAGE(name) (1u << IR_STAGE_##name)
+#define GROUPED (STAGE(COMPUTE) | STAGE(MESH) | STAGE(AMPLIFICATION))
+#define ALL_STAGES 0xff
 
 #define REGISTER_LIMIT 32
 #define ELEMENT_LIMIT 512
@@ -37,6 +39,11 @@ static _Noreturn void broken(const struct validator *v, const char *rule)
 
 #define REQUIRE(condition, rule) (LIKELY(condition) ? (void)0 : broken(v, rule))
 
+static unsigned int model_of(const struct validator *v)
+{
+    return 10 * v->program->major + v->program->minor;
+}
+
 static void validate_signature(const struct validator *v, const struct ir_signature *signature)
 {
     REQUIRE(signature->elements.count <= ELEMENT_LIMIT, "a signature has more than 512 elements");
@@ -61,23 +68,30 @@ static void validate_resource(const struct validator *v, const struct ir_resourc
     REQUIRE(resource->kind <= VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER, "a resource has an unknown kind");
     REQUIRE(resource->count, "a resource has an empty register range");
     REQUIRE(resource->size <= CONSTANT_BUFFER_LIMIT, "a constant buffer is larger than 65536 bytes");
-    REQUIRE(!is_view || (resource->dimension && resource->dimension <= VKD3D_SHADER_RESOURCE_TEXTURE_CUBEARRAY),
+    REQUIRE(!is_view || ir_is_acceleration_structure(resource)
+                    || (resource->dimension && resource->dimension <= VKD3D_SHADER_RESOURCE_TEXTURE_CUBEARRAY),
             "a resource has an unknown dimension");
     REQUIRE(resource->layout == IR_LAYOUT_TYPED || (is_view && resource->dimension == VKD3D_SHADER_RESOURCE_BUFFER),
             "only a buffer can be raw or structured");
-    REQUIRE(resource->layout != IR_LAYOUT_STRUCTURED || (resource->stride && !(resource->stride % 4)),
+    REQUIRE(resource->layout != IR_LAYOUT_STRUCTURED
+                    || (resource->stride
+                            && !(resource->stride % (v->program->flags & IR_PROGRAM_NATIVE_16_BIT ? 2 : 4))),
             "a structured buffer's stride must be a positive multiple of 4");
     REQUIRE(resource->kind != VKD3D_SHADER_DESCRIPTOR_TYPE_UAV || !ir_is_cube(resource), "a UAV cannot be a cube");
 }
 
 static void validate_variable(const struct validator *v, const struct ir_variable *variable)
 {
+    if (variable->storage == IR_STORAGE_RAY_QUERY)
+        return;
     REQUIRE(ir_bit_width(variable->type), "a variable has no type");
     REQUIRE(variable->length <= PRIVATE_LENGTH_LIMIT, "an array has more than 1048576 elements");
     REQUIRE(variable->length || variable->storage == IR_STORAGE_PRIVATE, "a table or shared memory is empty");
     REQUIRE(variable->storage != IR_STORAGE_CONSTANT || variable->data, "a constant table has no data");
-    REQUIRE(variable->storage != IR_STORAGE_SHARED || (ir_same_type(variable->type, IR_I32) && !(variable->stride % 4)),
-            "shared memory must be made of 32-bit words");
+    REQUIRE(variable->storage < IR_STORAGE_SHARED
+                    || (ir_is_integer(variable->type) && ir_width(variable->type) == 1
+                            && !(variable->stride % (ir_bit_width(variable->type) / 8))),
+            "shared memory must be made of whole integers");
 }
 
 static void validate_stage(const struct validator *v)
@@ -86,7 +100,7 @@ static void validate_stage(const struct validator *v)
     bool tessellates = program->stage == IR_STAGE_HULL || program->stage == IR_STAGE_DOMAIN;
 
     REQUIRE(program->stage < IR_STAGE_COUNT, "the stage is unknown");
-    REQUIRE(program->stage != IR_STAGE_COMPUTE
+    REQUIRE(!ir_has_thread_groups(program)
                     || (program->group_size[0] && program->group_size[1] && program->group_size[2]),
             "a compute shader needs a thread group size");
     REQUIRE(program->input_vertex_count <= 32, "there are more than 32 input control points");
@@ -132,12 +146,18 @@ static ir_type operand_type(const struct validator *v, unsigned int index)
 static inline bool fits_letter(const struct validator *v, char letter, ir_type type)
 {
 #define S(scalar) (1u << IR_##scalar)
-    static const uint8_t scalars[128] = {['-'] = S(VOID),
-            ['*'] = S(BOOL) | S(I32) | S(I64) | S(F32) | S(F64),
+#define INTEGERS (S(I16) | S(I32) | S(I64))
+#define FLOATS (S(F16) | S(F32) | S(F64))
+    static const uint16_t scalars[128] = {['-'] = S(VOID),
+            ['*'] = S(BOOL) | INTEGERS | FLOATS,
+            ['s'] = S(BOOL) | INTEGERS | FLOATS,
             ['h'] = S(HANDLE),
-            ['F'] = S(F32) | S(F64),
-            ['I'] = S(I32) | S(I64),
-            ['L'] = S(BOOL) | S(I32) | S(I64),
+            ['F'] = FLOATS,
+            ['H'] = S(F16) | S(F32),
+            ['I'] = INTEGERS,
+            ['W'] = S(I16) | S(I32),
+            ['w'] = S(I32) | S(I64),
+            ['L'] = S(BOOL) | INTEGERS,
             ['B'] = S(BOOL),
             ['b'] = S(BOOL),
             ['V'] = S(F32),
@@ -145,6 +165,8 @@ static inline bool fits_letter(const struct validator *v, char letter, ir_type t
             ['U'] = S(I32),
             ['u'] = S(I32),
             ['T'] = S(F32) | S(I32)};
+#undef FLOATS
+#undef INTEGERS
 #undef S
 
     if (letter == 'r')
@@ -213,9 +235,19 @@ static void validate_variable_access(const struct validator *v)
 
     REQUIRE(instr->index < v->program->variables.count, "there is no such variable");
     variable = &v->program->variables.items[instr->index];
+    if (instr->op >= IR_OP_RAY_TRACE || instr->op == IR_OP_DISPATCH_MESH)
+    {
+        REQUIRE(variable->storage == (instr->op == IR_OP_DISPATCH_MESH ? IR_STORAGE_SHARED : IR_STORAGE_RAY_QUERY),
+                "the variable's storage does not allow it");
+        return;
+    }
     if (instr->op != IR_OP_LOAD_VARIABLE && instr->op != IR_OP_STORE_VARIABLE)
     {
-        REQUIRE(variable->storage == IR_STORAGE_SHARED, "the variable is not shared memory");
+        REQUIRE(variable->storage == IR_STORAGE_SHARED
+                        || (variable->storage == IR_STORAGE_PAYLOAD && instr->op == IR_OP_LOAD_SHARED),
+                "the variable is not shared memory");
+        REQUIRE(ir_scalar_of(instr->type ? instr->type : operand_type(v, 2)) == ir_scalar_of(variable->type),
+                "the type is not the variable's");
         REQUIRE(!v->operands[0] == !variable->stride, "structured memory takes an element, and raw memory does not");
         return;
     }
@@ -255,7 +287,8 @@ static void validate_image_read(const struct validator *v, const struct ir_resou
     require_width(v, IR_IMAGE_OFFSET, ir_dimension_count(image), "the offset does not fit the dimension");
     if (operands[IR_IMAGE_OFFSET])
     {
-        REQUIRE(instr->op == IR_OP_GATHER || ir_at(v->code, operands[IR_IMAGE_OFFSET])->op == IR_OP_CONSTANT,
+        REQUIRE(instr->op == IR_OP_GATHER || model_of(v) >= 67
+                        || ir_at(v->code, operands[IR_IMAGE_OFFSET])->op == IR_OP_CONSTANT,
                 "the offset must be constant");
         REQUIRE(!ir_is_cube(image), "a cube takes no offset");
     }
@@ -296,6 +329,7 @@ static void validate_resource_access(const struct validator *v, const struct ir_
     }
 
     REQUIRE(is_uav || resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_SRV, "the resource is neither an SRV nor a UAV");
+    REQUIRE(!ir_is_acceleration_structure(resource), "an acceleration structure can only be traced");
     REQUIRE(is_uav || !ir_op_is(instr->op, IR_EFFECT), "only a UAV can be written");
     if (instr->op >= IR_OP_LOAD_TEXEL)
         REQUIRE(resource->layout == IR_LAYOUT_TYPED, "the resource is raw or structured");
@@ -314,14 +348,16 @@ static void validate_resource_access(const struct validator *v, const struct ir_
             validate_image_read(v, resource);
             break;
         case IR_OP_STORE_TEXEL:
+        case IR_OP_STORE_SAMPLE:
         case IR_OP_ATOMIC_TEXEL:
             require_width(v, 1, ir_coordinate_count(resource), "the coordinate does not fit the dimension");
-            REQUIRE(!ir_is_multisampled(resource), "a multisampled texture cannot be written");
-            if (instr->op == IR_OP_STORE_TEXEL)
+            REQUIRE(ir_is_multisampled(resource) == (instr->op == IR_OP_STORE_SAMPLE),
+                    "a multisampled texture is written by the sample, and no other is");
+            if (instr->op != IR_OP_ATOMIC_TEXEL)
                 REQUIRE(ir_same_type(operand_type(v, 2), ir_texel_type(resource)),
                         "the value's type is not the resource's");
             else
-                REQUIRE(instr->imm == IR_ATOMIC_EXCHANGE || !ir_is_float(ir_texel_type(resource)),
+                REQUIRE(instr->imm >= IR_ATOMIC_EXCHANGE || !ir_is_float(ir_texel_type(resource)),
                         "floats can only be exchanged");
             break;
         case IR_OP_QUERY_LOD:
@@ -447,32 +483,40 @@ static const struct
     uint8_t stages; /* 0 for all. */
     uint8_t width; /* Of the result; 0 for any. */
 } limits[IR_OP_COUNT] = {
-        [IR_OP_DDX] = {.stages = STAGE(PIXEL)},
-        [IR_OP_DDY] = {.stages = STAGE(PIXEL)},
-        [IR_OP_LOAD_INPUT] = {.stages = (uint8_t)~STAGE(COMPUTE)},
+        [IR_OP_DDX] = {.stages = STAGE(PIXEL) | GROUPED},
+        [IR_OP_DDY] = {.stages = STAGE(PIXEL) | GROUPED},
+        [IR_OP_LOAD_INPUT] = {.stages = (uint8_t)~GROUPED},
         [IR_OP_LOAD_OUTPUT] = {.stages = STAGE(HULL)},
         [IR_OP_LOAD_PATCH] = {.stages = STAGE(HULL) | STAGE(DOMAIN)},
-        [IR_OP_STORE_OUTPUT] = {.stages = (uint8_t)~STAGE(COMPUTE)},
+        [IR_OP_STORE_OUTPUT] = {.stages = (uint8_t)~GROUPED},
         [IR_OP_STORE_PATCH] = {.stages = STAGE(HULL)},
         [IR_OP_EVAL_CENTROID] = {.stages = STAGE(PIXEL)},
         [IR_OP_EVAL_SAMPLE] = {.stages = STAGE(PIXEL)},
         [IR_OP_EVAL_SNAPPED] = {.stages = STAGE(PIXEL)},
-        [IR_OP_LOAD_SHARED] = {.stages = STAGE(COMPUTE)},
-        [IR_OP_STORE_SHARED] = {.stages = STAGE(COMPUTE)},
-        [IR_OP_ATOMIC_SHARED] = {.stages = STAGE(COMPUTE)},
+        [IR_OP_LOAD_SHARED] = {.stages = GROUPED},
+        [IR_OP_STORE_SHARED] = {.stages = GROUPED},
+        [IR_OP_ATOMIC_SHARED] = {.stages = GROUPED},
         [IR_OP_IMAGE_SIZE] = {.width = 4},
-        [IR_OP_QUERY_LOD] = {.stages = STAGE(PIXEL), .width = 2},
+        [IR_OP_QUERY_LOD] = {.stages = STAGE(PIXEL) | GROUPED, .width = 2},
         [IR_OP_SAMPLE_POSITION] = {.width = 2},
         [IR_OP_DISCARD] = {.stages = STAGE(PIXEL)},
         [IR_OP_EMIT] = {.stages = STAGE(GEOMETRY)},
         [IR_OP_CUT] = {.stages = STAGE(GEOMETRY)},
+        [IR_OP_STORE_VERTEX] = {.stages = STAGE(MESH)},
+        [IR_OP_STORE_PRIMITIVE] = {.stages = STAGE(MESH)},
+        [IR_OP_STORE_INDICES] = {.stages = STAGE(MESH)},
+        [IR_OP_SET_MESH_COUNTS] = {.stages = STAGE(MESH)},
+        [IR_OP_DISPATCH_MESH] = {.stages = STAGE(AMPLIFICATION)},
+        [IR_OP_LOAD_AT_VERTEX] = {.stages = STAGE(PIXEL)},
+        [IR_OP_WAVE_BALLOT] = {.width = 4},
+        [IR_OP_WAVE_MATCH] = {.width = 4},
 };
 
 static const uint8_t builtin_stages[IR_BUILTIN_COUNT] = {
-        [IR_BUILTIN_THREAD_ID] = STAGE(COMPUTE),
-        [IR_BUILTIN_GROUP_ID] = STAGE(COMPUTE),
-        [IR_BUILTIN_THREAD_IN_GROUP] = STAGE(COMPUTE),
-        [IR_BUILTIN_INDEX_IN_GROUP] = STAGE(COMPUTE),
+        [IR_BUILTIN_THREAD_ID] = GROUPED,
+        [IR_BUILTIN_GROUP_ID] = GROUPED,
+        [IR_BUILTIN_THREAD_IN_GROUP] = GROUPED,
+        [IR_BUILTIN_INDEX_IN_GROUP] = GROUPED,
         [IR_BUILTIN_PRIMITIVE_ID] = STAGE(HULL) | STAGE(DOMAIN) | STAGE(GEOMETRY) | STAGE(PIXEL),
         [IR_BUILTIN_GEOMETRY_INSTANCE] = STAGE(GEOMETRY),
         [IR_BUILTIN_CONTROL_POINT_ID] = STAGE(HULL),
@@ -480,6 +524,11 @@ static const uint8_t builtin_stages[IR_BUILTIN_COUNT] = {
         [IR_BUILTIN_COVERAGE] = STAGE(PIXEL),
         [IR_BUILTIN_INNER_COVERAGE] = STAGE(PIXEL),
         [IR_BUILTIN_POINT_COORDINATE] = STAGE(PIXEL),
+        [IR_BUILTIN_VIEW_ID] = (uint8_t) ~(STAGE(COMPUTE) | STAGE(AMPLIFICATION)),
+        [IR_BUILTIN_LANE_INDEX] = ALL_STAGES,
+        [IR_BUILTIN_LANE_COUNT] = ALL_STAGES,
+        [IR_BUILTIN_START_VERTEX] = STAGE(VERTEX),
+        [IR_BUILTIN_START_INSTANCE] = STAGE(VERTEX),
 };
 
 static void validate_particulars(const struct validator *v)
@@ -498,11 +547,39 @@ static void validate_particulars(const struct validator *v)
             REQUIRE(ir_width(operand_type(v, 0)) > 1, "it needs vectors");
             break;
         case IR_OP_FTOF:
+        case IR_OP_ITOI:
+        case IR_OP_UTOU:
             REQUIRE(!ir_same_type(instr->type, operand_type(v, 0)), "it changes nothing");
             break;
         case IR_OP_DDX:
         case IR_OP_DDY:
             REQUIRE(instr->imm <= IR_DERIVATIVE_FINE, "the kind of derivative is unknown");
+            __attribute__((fallthrough));
+        case IR_OP_QUERY_LOD:
+            REQUIRE(stage == IR_STAGE_PIXEL || model_of(v) >= 66, "this stage cannot use it");
+            break;
+        case IR_OP_WAVE_MULTI_PREFIX:
+        case IR_OP_WAVE_PREFIX:
+        case IR_OP_WAVE_REDUCE:
+            require_width(v, 1, 4, "a mask of lanes has four components");
+            REQUIRE(ir_is_integer(instr->type) ? instr->imm < IR_REDUCE_COUNT
+                                               : ir_is_float(instr->type) && instr->imm <= IR_REDUCE_MAX,
+                    "the reduction does not fit the type");
+            break;
+        case IR_OP_QUAD_SWAP:
+            REQUIRE(instr->imm < 3, "the direction is unknown");
+            break;
+        case IR_OP_STORE_INDICES:
+            require_width(v, 0, v->program->output_primitive, "the indices do not fit the primitive");
+            break;
+        case IR_OP_RAY_TRACE:
+            REQUIRE(ir_is_acceleration_structure(ir_resource_of(v->program, v->operands[0])),
+                    "the resource is no acceleration structure");
+            require_width(v, 3, 3, "an origin has three components");
+            require_width(v, 5, 3, "a direction has three components");
+            break;
+        case IR_OP_RAY_GET:
+            REQUIRE((instr->imm & ~IR_RAY_COMMITTED) < IR_RAY_PROPERTY_COUNT, "the property is unknown");
             break;
         case IR_OP_EVAL_SNAPPED:
             require_width(v, 0, 2, "the offset has two components");
@@ -527,7 +604,7 @@ static void validate_particulars(const struct validator *v)
             break;
         case IR_OP_BARRIER:
             REQUIRE(!(instr->imm & (IR_BARRIER_THREADS | IR_BARRIER_SHARED | IR_BARRIER_GROUP_UAV))
-                            || stage == IR_STAGE_COMPUTE || v->program->hull_is_merged,
+                            || ir_has_thread_groups(v->program) || v->program->hull_is_merged,
                     "only a compute shader has a thread group");
             break;
         case IR_OP_EMIT:

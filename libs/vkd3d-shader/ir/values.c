@@ -24,7 +24,7 @@ ir_ref ir_splat(struct ir_builder *b, ir_type type, uint64_t bits)
 
 ir_ref ir_splat_float(struct ir_builder *b, ir_type type, double value)
 {
-    return ir_splat(b, type, ir_scalar_of(type) == IR_F64 ? double_to_bits(value) : float_to_bits(value));
+    return ir_splat(b, type, ir_float_bits(type, value));
 }
 
 ir_ref ir_undefined(struct ir_builder *b, ir_type type)
@@ -125,16 +125,27 @@ ir_ref ir_broadcast(struct ir_builder *b, ir_ref value, unsigned int count)
     return ir_swizzle(b, value, (const uint8_t[4]){0}, count);
 }
 
-/* Finds the 64-bit lane of which two lanes are the low and the high word, or returns 0. */
+/* Finds the lane of which two lanes are the low and the high half, or returns 0. */
 static ir_lane rejoin_words(const struct ir_code *code, ir_lane low, ir_lane high)
 {
     const struct ir_instr *split;
 
     low = ir_lane_origin(code, low);
     split = ir_at(code, IR_LANE_VALUE(low));
-    if (split->op != IR_OP_BITCAST || IR_LANE_COMPONENT(low) % 2 || ir_lane_origin(code, high) != low + 1)
+    if (split->op != IR_OP_BITCAST || ir_bit_width(ir_at(code, split->src[0])->type) != 2 * ir_bit_width(split->type)
+            || IR_LANE_COMPONENT(low) % 2 || ir_lane_origin(code, high) != low + 1)
         return 0;
     return IR_LANE(split->src[0], IR_LANE_COMPONENT(low) / 2);
+}
+
+static ir_ref bitcast_constant(struct ir_builder *b, ir_type type, const struct ir_instr *constant)
+{
+    unsigned int from = ir_bit_width(constant->type), to = ir_bit_width(type), step = MIN(from, to);
+    uint64_t bits[4] = {0};
+
+    for (unsigned int bit = 0; bit < to * ir_width(type); bit += step)
+        bits[bit / to] |= ir_constant_bits(b->code, constant, bit / from) >> bit % from << bit % to;
+    return ir_constant(b, type, bits);
 }
 
 ir_ref ir_bitcast(struct ir_builder *b, enum ir_scalar scalar, ir_ref value)
@@ -148,15 +159,15 @@ ir_ref ir_bitcast(struct ir_builder *b, enum ir_scalar scalar, ir_ref value)
         return value;
     if (from == to)
         return ir_compose(b, IR_VECTOR(scalar, width), lanes);
-    if (from < 32 || to < 32 || from * width % to || from * width / to > 4)
+    if (from < 16 || to < 16 || from * width % to || from * width / to > 4)
         shader_invalid(b->program->context, "%u components of %u bits make no value of %u-bit ones", width, from, to);
 
     type = IR_VECTOR(scalar, from * width / to);
     if (instr->op == IR_OP_UNDEFINED)
         return ir_undefined(b, type);
     if (instr->op == IR_OP_CONSTANT)
-        return ir_share(b, &(struct ir_instr){.op = IR_OP_CONSTANT, .type = type}, instr->src, instr->count);
-    if (from > to)
+        return bitcast_constant(b, type, instr);
+    if (2 * from != to)
         return plain_bitcast(b, type, value);
 
     for (unsigned int i = 0; i < width / 2; ++i)
@@ -201,7 +212,7 @@ ir_ref ir_convert(struct ir_builder *b, enum ir_op op, enum ir_scalar scalar, ir
 {
     ir_type type = ir_type_of(b, value);
 
-    if (op == IR_OP_FTOF && ir_scalar_of(type) == scalar)
+    if ((op == IR_OP_FTOF || op == IR_OP_ITOI || op == IR_OP_UTOU) && ir_scalar_of(type) == scalar)
         return value;
     return build_arithmetic(b, op, ir_with_scalar(type, scalar), &value, 1);
 }

@@ -237,12 +237,15 @@ static void keep(struct pruner *pruner, ir_ref ref)
 void ir_remove_dead_code(struct ir_program *program)
 {
     struct pruner pruner = {.live = find_live_components(program)};
+    uint32_t origin = 0;
 
     ir_rewrite_begin(&pruner.rewriter, program);
     for (ir_ref ref = 1; ref < pruner.rewriter.old.instrs.count; ++ref)
     {
         const struct ir_instr *instr = ir_at(&pruner.rewriter.old, ref);
 
+        while (origin < pruner.rewriter.old.origins.count && pruner.rewriter.old.origins.items[origin].first <= ref)
+            ir_set_location(&pruner.rewriter.builder, pruner.rewriter.old.origins.items[origin++].location);
         if (pruner.live[ref] && !ir_has_no_place(instr))
             keep(&pruner, ref);
         else if (ir_op_is(instr->op, IR_REGION))

@@ -19,6 +19,8 @@ static const uint8_t usages[IR_OP_COUNT] = {
         [IR_OP_SAMPLE] = IR_USAGE_READ,
         [IR_OP_GATHER] = IR_USAGE_READ,
         [IR_OP_STORE_TEXEL] = IR_USAGE_WRITE,
+        [IR_OP_STORE_SAMPLE] = IR_USAGE_WRITE,
+        [IR_OP_DISPATCH_MESH] = IR_USAGE_READ,
         [IR_OP_ATOMIC_TEXEL] = MODIFIES,
 };
 
@@ -32,6 +34,8 @@ static void note_resource_access(struct ir_program *program, const struct ir_ins
     struct ir_resource *resource = ir_resource_of(program, operands[0]);
 
     resource->usage |= usages[instr->op];
+    if ((usages[instr->op] & IR_USAGE_ATOMIC) && ir_bit_width(instr->type) == 64)
+        resource->usage |= IR_USAGE_ATOMIC_64;
     if (instr->flags & IR_WITH_STATUS)
         resource->usage |= IR_USAGE_STATUS;
     if (instr->op == IR_OP_LOAD_CONSTANT
