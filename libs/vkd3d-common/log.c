@@ -7,7 +7,7 @@
 
 static const char *const level_names[] = {"none", "message", "err", "fixme", "warn", "trace"};
 
-__attribute__((weak)) const char *const log_level_variable = "VKD3D_DEBUG";
+const char *log_level_variable = "VKD3D_DEBUG";
 
 static enum log_level shown_level = LOG_LEVEL_FIXME;
 static FILE *log_file;

@@ -16,8 +16,8 @@ enum log_level
     LOG_LEVEL_TRACE,
 };
 
-/* The variable that sets this library's level. VKD3D_DEBUG, unless the library defines another. */
-extern const char *const log_level_variable;
+/* The variable that sets this library's level. VKD3D_DEBUG, unless the library names another as it loads. */
+extern const char *log_level_variable;
 
 bool log_enabled(enum log_level level);
 /* Writes one line; the format has no newline. */

@@ -2,4 +2,7 @@
 
 #include "vkd3d-common/log.h"
 
-const char *const log_level_variable = "VKD3D_SHADER_DEBUG";
+__attribute__((constructor)) static void name_log_variable(void)
+{
+    log_level_variable = "VKD3D_SHADER_DEBUG";
+}
