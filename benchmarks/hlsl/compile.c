@@ -1,7 +1,9 @@
 /* Times the compilation of HLSL to shader model 4 and 5 bytecode, through vkd3d_shader_compile(), in any number of
- * libraries side by side: on a list of jobs, or on generated sources of two sizes. */
+ * libraries side by side: on a list of jobs, or on generated sources of two sizes. It also compares one library's
+ * times for TPF and for DXIL. */
 #include "../process.h"
 #include "jobs.h"
+#include "vkd3d_shader_ext.h"
 
 #include <err.h>
 #include <stdio.h>
@@ -15,6 +17,8 @@
 #define TIME_LIMIT 30
 #define SMALL_SIZE 1000
 #define GROWTH 10
+/* Jobs are written for FXC, whose language is nearer to this than to HLSL 2021. */
+#define HLSL_VERSION_OF_JOBS 2016
 
 struct result
 {
@@ -35,7 +39,9 @@ static bool compile(const struct compiler *compiler, const struct job *job)
                                    : VKD3D_SHADER_COMPILE_OPTION_PACK_MATRIX_COLUMN_MAJOR},
             {VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY,
                     job->backward_compatible ? VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES : 0},
+            {VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_VERSION, HLSL_VERSION_OF_JOBS},
     };
+    bool is_dxil = strstr(job->profile, "_6_");
     struct vkd3d_shader_preprocess_info preprocess = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_PREPROCESS_INFO,
             .macros = job->macros.items,
@@ -55,9 +61,9 @@ static bool compile(const struct compiler *compiler, const struct job *job)
             .next = &hlsl,
             .source = job->source,
             .source_type = VKD3D_SHADER_SOURCE_HLSL,
-            .target_type = VKD3D_SHADER_TARGET_DXBC_TPF,
+            .target_type = is_dxil ? VKD3D_SHADER_TARGET_EXT_DXBC_DXIL : VKD3D_SHADER_TARGET_DXBC_TPF,
             .options = options,
-            .option_count = ARRAY_SIZE(options),
+            .option_count = ARRAY_SIZE(options) - !is_dxil,
     };
     struct vkd3d_shader_code code;
 
@@ -164,6 +170,29 @@ static void run_list(struct arena *arena, const char *list_path, char **librarie
         report_jobs(arena, libraries[j], seconds + j * jobs.count, seconds, jobs.count);
 }
 
+static void run_dxil(struct arena *arena, const char *list_path, const char *library)
+{
+    struct job_list jobs = jobs_read(arena, list_path);
+    double *ratios = ARENA_ARRAY(arena, double, jobs.count + 1), tpf_total = 0, dxil_total = 0;
+    uint32_t common = 0;
+
+    for (struct job *job = jobs.items; job < jobs.items + jobs.count; ++job)
+    {
+        double tpf = measure(library, job, PASSES).seconds, dxil;
+
+        job->profile = arena_printf(arena, "%.2s_6_0", job->profile);
+        if (!tpf || !(dxil = measure(library, job, PASSES).seconds))
+            continue;
+        ratios[common++] = dxil / tpf;
+        tpf_total += tpf;
+        dxil_total += dxil;
+    }
+    if (!common)
+        errx(EXIT_FAILURE, "no job compiles to both TPF and DXIL");
+    printf("%u of %u jobs compile both ways: %.1f ms to TPF, %.1f ms to DXIL (%.2f times; the median job, %.2f)\n",
+            common, jobs.count, 1e3 * tpf_total, 1e3 * dxil_total, dxil_total / tpf_total, median(ratios, common));
+}
+
 /* A second pass would reuse the heap for a small job but not for a large one, so each has a fresh process. */
 static struct result measure_afresh(const char *library, const struct job *job)
 {
@@ -206,11 +235,17 @@ int main(int argc, char **argv)
 {
     static struct arena arena;
 
-    if (argc < 3)
-        errx(EXIT_FAILURE, "usage: %s JOBS.tsv|--growth LIBRARY...", argv[0]);
+    if (argc < 3 || (!strcmp(argv[1], "--dxil") && argc != 4))
+        errx(EXIT_FAILURE, "usage: %s JOBS.tsv|--growth LIBRARY...\n   or: %s --dxil JOBS.tsv LIBRARY", argv[0],
+                argv[0]);
     arena_init(&arena, SIZE_MAX, run_out_of_memory);
     setenv("VKD3D_SHADER_DEBUG", "none", true);
 
+    if (!strcmp(argv[1], "--dxil"))
+    {
+        run_dxil(&arena, argv[2], argv[3]);
+        return EXIT_SUCCESS;
+    }
     if (strcmp(argv[1], "--growth") != 0)
     {
         run_list(&arena, argv[1], argv + 2, argc - 2);

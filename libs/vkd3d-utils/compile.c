@@ -76,6 +76,8 @@ static enum vkd3d_shader_target_type target_type_from_profile(const char *profil
         return VKD3D_SHADER_TARGET_FX;
     if (separator == profile + 2 && separator[1] >= '1' && separator[1] <= '3')
         return VKD3D_SHADER_TARGET_D3D_BYTECODE;
+    if (separator == profile + 2 && separator[1] == '6')
+        return VKD3D_SHADER_TARGET_EXT_DXBC_DXIL;
     return VKD3D_SHADER_TARGET_DXBC_TPF;
 }
 

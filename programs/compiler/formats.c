@@ -18,6 +18,7 @@ static const struct target_format target_formats[] = {
         {"d3d-asm", "Direct3D assembly", VKD3D_SHADER_TARGET_D3D_ASM, false},
         {"d3dbc", "Bytecode of shader models 1 to 3", VKD3D_SHADER_TARGET_D3D_BYTECODE, true},
         {"dxbc-tpf", "Bytecode of shader models 4 and 5", VKD3D_SHADER_TARGET_DXBC_TPF, true},
+        {"dxbc-dxil", "Bytecode of shader model 6", VKD3D_SHADER_TARGET_EXT_DXBC_DXIL, true},
         {"fx", "A compiled effect", VKD3D_SHADER_TARGET_FX, true},
         {"glsl", "GLSL source", VKD3D_SHADER_TARGET_GLSL, false},
         {"msl", "Metal source", VKD3D_SHADER_TARGET_MSL, false},
@@ -48,6 +49,15 @@ const struct target_format *target_format_find(const char *name)
             return &target_formats[i];
     }
     return NULL;
+}
+
+const struct target_format *target_format_default(const struct source_format *source, const char *profile)
+{
+    const char *model = profile ? strchr(profile, '_') : NULL;
+
+    if (source->type == VKD3D_SHADER_SOURCE_HLSL && model && model[1] == '6')
+        return target_format_find("dxbc-dxil");
+    return target_format_find(source->default_target);
 }
 
 static const struct vkd3d_shader_code *find_section(const struct vkd3d_shader_dxbc_desc *container, const char *tag)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "programs/tool.h"
+#include "vkd3d_shader_ext.h"
 
 struct source_format
 {
@@ -21,6 +22,8 @@ struct target_format
 /* These give NULL for an unknown name. */
 const struct source_format *source_format_find(const char *name);
 const struct target_format *target_format_find(const char *name);
+/* The profile may be NULL. */
+const struct target_format *target_format_default(const struct source_format *source, const char *profile);
 
 /* Whatever has no binary format's mark is HLSL. */
 const struct source_format *source_format_detect(const struct vkd3d_shader_code *input);

@@ -23,7 +23,7 @@ static bool choose_formats(struct settings *settings, const struct vkd3d_shader_
     }
 
     if (!settings->target)
-        settings->target = target_format_find(settings->source->default_target);
+        settings->target = target_format_default(settings->source, settings->profile);
     if (!check_source(settings->source))
         return false;
     if (!target_format_is_supported(settings->source, settings->target))
@@ -93,12 +93,15 @@ static bool reflect(struct text *json, const struct sources *sources, const stru
 {
     const struct settings *settings = sources->settings;
 
-    if (settings->source->type == VKD3D_SHADER_SOURCE_DXBC_TPF)
+    if (settings->source->type == VKD3D_SHADER_SOURCE_DXBC_TPF
+            || settings->source->type == VKD3D_SHADER_SOURCE_DXBC_DXIL)
         return format_reflection(json, &sources->main.text);
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): compiling has a target. */
-    if (settings->action == ACTION_COMPILE && settings->target->type == VKD3D_SHADER_TARGET_DXBC_TPF)
+    if (settings->action == ACTION_COMPILE
+            && (settings->target->type == VKD3D_SHADER_TARGET_DXBC_TPF
+                    || settings->target->type == VKD3D_SHADER_TARGET_EXT_DXBC_DXIL))
         return format_reflection(json, result);
-    return tool_error("--reflect needs the source or the target type to be dxbc-tpf");
+    return tool_error("--reflect needs the source or the target type to be dxbc-tpf or dxbc-dxil");
 }
 
 /* With no path, there is nothing to write. */

@@ -20,8 +20,9 @@ struct json
 };
 
 /* Each table is in the order of Direct3D's enumeration. */
-static const char *const stages[] = {"pixel", "vertex", "geometry", "hull", "domain", "compute"};
-static const char *const component_types[] = {"unknown", "uint", "int", "float"};
+static const char *const stages[] = {
+        "pixel", "vertex", "geometry", "hull", "domain", "compute", [13] = "mesh", "amplification"};
+static const char *const component_types[] = {"unknown", "uint", "int", "float", "uint16", "int16", "float16"};
 static const char *const dimensions[] = {"none", "buffer", "1d", "1d_array", "2d", "2d_array", "2d_multisample",
         "2d_multisample_array", "3d", "cube", "cube_array", "buffer"};
 static const char *const resource_kinds[] = {"cbuffer", "tbuffer", "texture", "sampler", "rw_typed", "structured",
@@ -75,7 +76,7 @@ static void json_string(struct json *json, const char *key, const char *string)
 }
 
 #define JSON_NAME(json, key, names, value) \
-    json_string(json, key, (size_t)(value) < ARRAY_SIZE(names) ? (names)[value] : "unknown")
+    json_string(json, key, (size_t)(value) < ARRAY_SIZE(names) && (names)[value] ? (names)[value] : "unknown")
 
 static void write_signature(struct json *json, const char *key, ID3D12ShaderReflection *shader,
         HRESULT(STDMETHODCALLTYPE *get)(ID3D12ShaderReflection *, UINT, D3D12_SIGNATURE_PARAMETER_DESC *))

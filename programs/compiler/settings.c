@@ -80,6 +80,14 @@ static const struct word extension_words[] = {
         {0},
 };
 
+static const struct word hlsl_version_words[] = {
+        {"2016", 2016},
+        {"2017", 2017},
+        {"2018", 2018},
+        {"2021", 2021},
+        {0},
+};
+
 static const struct word *const option_words[COMPILE_OPTION_LIMIT] = {
         [OPTION(BUFFER_UAV)] = buffer_uav_words,
         [OPTION(TYPED_UAV)] = typed_uav_words,
@@ -192,6 +200,23 @@ static bool choose_option(void *settings, const struct tool_option *option, cons
             option, option_words[option->detail], argument, strlen(argument), compile_option(settings, option->detail));
 }
 
+static bool set_hlsl_version(void *settings, const struct tool_option *option, const char *argument)
+{
+    return parse_word(
+            option, hlsl_version_words, argument, strlen(argument), compile_option(settings, OPTION(EXT_HLSL_VERSION)));
+}
+
+/* The library knows which versions there are. */
+static bool set_version(void *settings, const struct tool_option *option, const char *argument)
+{
+    if (strlen(argument) != 3 || !isdigit((unsigned char)argument[0]) || argument[1] != '.'
+            || !isdigit((unsigned char)argument[2]))
+        return tool_error(
+                "--%s takes two digits with a full stop between them, which '%s' is not", option->name, argument);
+    *compile_option(settings, option->detail) = (argument[0] - '0') << 8 | (argument[2] - '0');
+    return true;
+}
+
 static bool add_compatibility(void *settings, const struct tool_option *option, const char *argument UNUSED)
 {
     *compile_option(settings, OPTION(BACKWARD_COMPATIBILITY)) |= option->detail;
@@ -300,6 +325,12 @@ static const struct tool_option options[] = {
                 OPTION(BACKCOMPAT_ALLOW_HALF_GLOBALS)},
         {0, "no-truncation-warnings", NULL, "HLSL: let conversions drop components in silence.", disable_option,
                 OPTION(WARN_IMPLICIT_TRUNCATION)},
+        {0, "hlsl-version", "YEAR", "HLSL for model 6: 2016, 2017, 2018 or 2021*.", set_hlsl_version, 0},
+        {0, "enable-16bit-types", NULL, "HLSL from model 6.2: half and int16_t have 16 bits.", enable_option,
+                OPTION(EXT_16_BIT_TYPES)},
+        {0, "shader-model", "VERSION", "DXIL from an older model: 6.0* to 6.8.", set_version, OPTION(EXT_SHADER_MODEL)},
+        {0, "validator-version", "VERSION", "DXIL: that of Microsoft's validator, 1.1 to 1.9; 1.8*.", set_version,
+                OPTION(EXT_VALIDATOR_VERSION)},
         {0, "child-effect", NULL, "Effects: shared objects come from a pool.", enable_option, OPTION(CHILD_EFFECT)},
         {0, "fx-include-empty-buffers", NULL, "Effects: keep constant buffers that hold nothing.", enable_option,
                 OPTION(INCLUDE_EMPTY_BUFFERS_IN_EFFECTS)},

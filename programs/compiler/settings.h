@@ -14,6 +14,7 @@ enum action
 };
 
 #define COMPILE_OPTION_LIMIT (VKD3D_SHADER_COMPILE_OPTION_DENORMAL_MODE_F64 + 1)
+#define EXTENSION_OPTION_COUNT 4 /* Of vkd3d_shader_ext.h, those that the command line sets. */
 #define SPIRV_EXTENSION_LIMIT (VKD3D_SHADER_SPIRV_EXTENSION_KHR_FLOAT_CONTROLS + 1)
 
 struct settings
@@ -26,7 +27,7 @@ struct settings
     const char *entry_point, *profile;
     const char *array_name, *dependency_file, *reflection_file; /* Each may be NULL. */
 
-    struct vkd3d_shader_compile_option options[COMPILE_OPTION_LIMIT];
+    struct vkd3d_shader_compile_option options[COMPILE_OPTION_LIMIT + EXTENSION_OPTION_COUNT];
     unsigned int option_count;
     bool colour_chosen;
 

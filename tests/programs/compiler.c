@@ -23,6 +23,14 @@ TEST(hlsl_becomes_bytecode_and_bytecode_becomes_spirv)
     CHECK_STRING(shell_succeeds(COMPILE "-b spirv-binary a.hlsl -o b.spv && spirv-val b.spv"), "");
 }
 
+TEST(bytecode_becomes_dxil_of_the_chosen_model)
+{
+    start();
+    shell_succeeds(COMPILE "a.hlsl | vkd3d-compiler -b dxbc-dxil --shader-model=6.2 --validator-version=1.5 -o a.dxil");
+    CHECK_STRING(shell_succeeds("vkd3d-dxbc -o - -x t:DXIL a.dxil | od -An -tx1 -N1"), " 62\n");
+    CHECK_STRING(shell_succeeds("vkd3d-dxbc -o - -x t:PSV0 a.dxil | od -An -tx1 -N1"), " 24\n");
+}
+
 TEST(pipes_give_what_files_give)
 {
     start();
@@ -275,6 +283,7 @@ TEST(a_mistake_is_named)
             {COMPILE "a.hlsl -b d3d-asm --reflect=a.json", "dxbc-tpf"},
             {"vkd3d-compiler -D=1", "needs a name"},
             {"vkd3d-compiler --print-target-types", "needs a source type"},
+            {"vkd3d-compiler --validator-version=17", "takes two digits"},
             {"vkd3d-compiler --buffer-uav=storage", "it takes buffer-texture, storage-buffer"},
             {"vkd3d-compiler --formatting=colour,,indent", "does not take ''"},
             {"vkd3d-compiler a.dxbc -o missing/a.spv", "cannot write 'missing/a.spv'"},

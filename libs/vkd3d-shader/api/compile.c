@@ -116,11 +116,12 @@ const enum vkd3d_shader_target_type *vkd3d_shader_get_supported_target_types(
 #endif
             VKD3D_SHADER_TARGET_D3D_ASM,
             VKD3D_SHADER_TARGET_DXBC_TPF,
+            VKD3D_SHADER_TARGET_EXT_DXBC_DXIL,
     };
 
-    /* DXIL has all the targets before TPF. */
+    /* DXIL has all the targets but the last two. */
     if (source_type == VKD3D_SHADER_SOURCE_DXBC_DXIL)
-        *count = ARRAY_SIZE(types) - 1;
+        *count = ARRAY_SIZE(types) - 2;
     else if (source_type == VKD3D_SHADER_SOURCE_DXBC_TPF || source_type == VKD3D_SHADER_SOURCE_HLSL)
         *count = ARRAY_SIZE(types);
     else

@@ -1,6 +1,7 @@
 /* Picks a reader for a source, and passes and a writer for a target. */
 #include "api/source.h"
 #include "dxil/dxil.h"
+#include "dxil/writer/write.h"
 
 #include "hlsl/hlsl.h"
 #include "passes/passes.h"
@@ -25,18 +26,19 @@ static const char *const source_names[] = {
         [VKD3D_SHADER_SOURCE_TX] = "a texture shader",
 };
 
-static const struct
+static const struct target
 {
     const char *name, *dump_suffix;
-} targets[] = {
-        [VKD3D_SHADER_TARGET_SPIRV_BINARY] = {"SPIR-V", "target.spv"},
-        [VKD3D_SHADER_TARGET_SPIRV_TEXT] = {"SPIR-V text", "target.spv.s"},
-        [VKD3D_SHADER_TARGET_D3D_ASM] = {"assembly", "target.d3d.s"},
-        [VKD3D_SHADER_TARGET_D3D_BYTECODE] = {"Direct3D 9 bytecode", "target.d3dbc"},
-        [VKD3D_SHADER_TARGET_DXBC_TPF] = {"TPF", "target.dxbc"},
-        [VKD3D_SHADER_TARGET_GLSL] = {"GLSL", "target.glsl"},
-        [VKD3D_SHADER_TARGET_FX] = {"an effect", "target.fx"},
-        [VKD3D_SHADER_TARGET_MSL] = {"MSL", "target.metal"},
+} dxil_target = {"DXIL", "target.dxil"},
+  targets[] = {
+          [VKD3D_SHADER_TARGET_SPIRV_BINARY] = {"SPIR-V", "target.spv"},
+          [VKD3D_SHADER_TARGET_SPIRV_TEXT] = {"SPIR-V text", "target.spv.s"},
+          [VKD3D_SHADER_TARGET_D3D_ASM] = {"assembly", "target.d3d.s"},
+          [VKD3D_SHADER_TARGET_D3D_BYTECODE] = {"Direct3D 9 bytecode", "target.d3dbc"},
+          [VKD3D_SHADER_TARGET_DXBC_TPF] = {"TPF", "target.dxbc"},
+          [VKD3D_SHADER_TARGET_GLSL] = {"GLSL", "target.glsl"},
+          [VKD3D_SHADER_TARGET_FX] = {"an effect", "target.fx"},
+          [VKD3D_SHADER_TARGET_MSL] = {"MSL", "target.metal"},
 };
 
 static void read_hlsl(
@@ -113,7 +115,31 @@ struct source source_read(struct shader_context *context, const struct vkd3d_sha
     return source;
 }
 
-static struct vkd3d_shader_code write_container(struct shader_context *context, const struct source *source)
+/* Gives the minor version from an option, whose major version must be the one given. */
+static unsigned int minor_version(struct shader_context *context, const char *what, unsigned int version,
+        unsigned int major, unsigned int lowest_minor, unsigned int highest_minor)
+{
+    if (version >> 8 != major || (version & 0xff) < lowest_minor || (version & 0xff) > highest_minor)
+        shader_bad_argument(context, "%s %u.%u is not supported; %u.%u to %u.%u are", what, version >> 8,
+                version & 0xff, major, lowest_minor, major, highest_minor);
+    return version & 0xff;
+}
+
+static struct dxil_target choose_dxil_target(
+        const struct ir_program *program, const struct vkd3d_shader_compile_info *info)
+{
+    struct dxil_target target = {.model = program->minor};
+
+    if (program->major < 6)
+        target.model = minor_version(
+                program->context, "shader model", OPTION(EXT_SHADER_MODEL, 0x600), 6, 0, DXIL_HIGHEST_MODEL);
+    target.validator = minor_version(program->context, "validator version", OPTION(EXT_VALIDATOR_VERSION, 0x108), 1,
+            DXIL_LOWEST_VALIDATOR, DXIL_HIGHEST_VALIDATOR);
+    return target;
+}
+
+static struct vkd3d_shader_code write_container(struct shader_context *context, const struct source *source,
+        const struct vkd3d_shader_compile_info *info, bool as_dxil)
 {
     if (!source->program)
     {
@@ -122,13 +148,16 @@ static struct vkd3d_shader_code write_container(struct shader_context *context, 
 
         return dxbc_write(context, &section, 1);
     }
-
-    if (source->program->major >= 6)
+    if (as_dxil && source->program->major >= 6 && !source->description)
+        shader_unsupported(context, "writing DXIL from DXIL is not supported");
+    if (source->program->major >= 6 && !as_dxil)
         shader_unsupported(context, "a program of shader model 6 cannot be written as TPF, which ends at model 5.1");
 
     /* HLSL's lowering has done so already. What is dead after reading TPF is too little to matter to a driver. */
     if (!source->description)
         ir_remove_dead_code(source->program);
+    if (as_dxil)
+        return dxil_write(source->program, source->description, choose_dxil_target(source->program, info));
     ir_lower_exits(source->program);
     return tpf_write(source->program, source->description);
 }
@@ -174,6 +203,8 @@ static struct vkd3d_shader_code write_target(
 {
     struct vkd3d_shader_code binary;
 
+    if (info->target_type == VKD3D_SHADER_TARGET_EXT_DXBC_DXIL)
+        return write_container(context, source, info, true);
     switch (info->target_type)
     {
         case VKD3D_SHADER_TARGET_SPIRV_BINARY:
@@ -182,9 +213,9 @@ static struct vkd3d_shader_code write_target(
             binary = write_spirv(context, source, info);
             return spirv_disassemble(context, &binary, formatting(info));
         case VKD3D_SHADER_TARGET_DXBC_TPF:
-            return write_container(context, source);
+            return write_container(context, source, info, false);
         case VKD3D_SHADER_TARGET_D3D_ASM:
-            binary = write_container(context, source);
+            binary = write_container(context, source, info, source->program && source->program->major >= 6);
             return source_disassemble(context, &binary, info);
         default:
             LOG_FIXME("Writing %s is not implemented.", targets[info->target_type].name);
@@ -195,13 +226,16 @@ static struct vkd3d_shader_code write_target(
 struct vkd3d_shader_code source_write(
         struct shader_context *context, const struct source *source, const struct vkd3d_shader_compile_info *info)
 {
+    const struct target *target = &dxil_target;
     struct vkd3d_shader_code code;
 
-    if (info->target_type >= ARRAY_SIZE(targets) || !targets[info->target_type].name)
+    if (info->target_type != VKD3D_SHADER_TARGET_EXT_DXBC_DXIL)
+        target = info->target_type < ARRAY_SIZE(targets) ? &targets[info->target_type] : NULL;
+    if (!target || !target->name)
         shader_bad_argument(context, "target type %u is unknown", info->target_type);
 
     code = write_target(context, source, info);
     shader_stop_on_errors(context);
-    dump_file(context, source->dump_name, targets[info->target_type].dump_suffix, &code);
+    dump_file(context, source->dump_name, target->dump_suffix, &code);
     return code;
 }

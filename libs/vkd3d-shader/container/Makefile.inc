@@ -5,6 +5,7 @@ shader_sources += \
 	libs/vkd3d-shader/container/dxbc.h \
 	libs/vkd3d-shader/container/root_signature.c \
 	libs/vkd3d-shader/container/root_signature.h \
+	libs/vkd3d-shader/container/root_signature_match.c \
 	libs/vkd3d-shader/container/root_signature_validate.c \
 	libs/vkd3d-shader/container/signature.c \
 	libs/vkd3d-shader/container/signature.h

@@ -2,7 +2,7 @@
  * edges know about versions. */
 #pragma once
 
-#include "ir/context.h"
+#include "ir/program.h"
 
 struct root_signature
 {
@@ -40,3 +40,7 @@ struct vkd3d_shader_code root_signature_write(struct shader_context *context, co
 
 /* Applies the rules that Windows applies when it serialises. Those that depend on a device are the runtime's. */
 void root_signature_validate(struct shader_context *context, const struct root_signature *signature);
+
+/* Returns NULL if the signature serves a resource of the program, and otherwise words that follow "the signature". */
+const char *root_signature_find_fault(
+        const struct root_signature *signature, const struct ir_program *program, const struct ir_resource *resource);

@@ -258,12 +258,14 @@ static void write_type(struct encoder *e, const struct dxil_built_type *type)
 static void write_types(struct encoder *e)
 {
     begin_block_with_strings(e, BITCODE_BLOCK_TYPES);
-    BITSTREAM_RECORD(&e->out, BITCODE_TYPE_COUNT, e->type_count);
+    BITSTREAM_RECORD(&e->out, BITCODE_TYPE_COUNT, e->type_count + 1);
     for (dxil_type_ref type = 1; type < e->b->types.count; ++type)
     {
         if (e->type_numbers[type] != UINT32_MAX)
             write_type(e, dxil_type_at(e->b, type));
     }
+    /* Nothing names this type, but vkd3d looks for it. */
+    put_record(e, BITCODE_TYPE_METADATA);
     bitstream_end_block(&e->out);
 }
 
