@@ -102,6 +102,57 @@ TEST(system_values_keep_others_out_of_their_registers)
     CHECK_STRING(signature_text(&program->outputs), "SV_Target3 3.xyzw, SV_Depth0 -1.x");
 }
 
+TEST(dxil_elements_take_the_first_place_that_fits)
+{
+    const struct ir_program *program = lower("ps_6_0",
+            "float4 main(float2 a[2] : A, uint id : SV_PrimitiveID, float b : B, uint c : C, float3 d : D,"
+            "        uint layer : SV_RenderTargetArrayIndex, float e[3] : E, uint index : SV_SampleIndex) : SV_Target"
+            "{ return 0; }");
+
+    CHECK_STRING(signature_text(&program->inputs),
+            "A0 0.xy, A1 1.xy, SV_PrimitiveID0 2.x, B0 0.z, C0 3.x, D0 4.xyz, SV_RenderTargetArrayIndex0 3.y, "
+            "E0 4.w, E1 5.w, E2 6.w, SV_SampleIndex0 -1.x");
+    CHECK_EQ(program->inputs.elements.items[1].row, 1);
+}
+
+TEST(in_dxil_an_array_of_structures_is_an_array_for_each_field)
+{
+    const struct ir_program *program = lower(
+            "vs_6_0", "struct s { float a : A; float b[2] : B; }; void main(out s own[2], out s renamed[2] : R) {}");
+
+    CHECK_STRING(signature_text(&program->outputs),
+            "A0 0.x, A1 1.x, B0 0.y, B1 1.y, B2 2.y, B3 3.y, R0 0.z, R3 1.z, R1 0.w, R2 1.w, R4 2.w, R5 3.w");
+}
+
+TEST(in_dxil_distances_have_registers_of_their_own)
+{
+    const struct ir_program *program = lower("vs_6_0",
+            "void main(out float3 a : A, out float clip : SV_ClipDistance, out float2 cull[2] : SV_CullDistance,"
+            "        out float b : B, out float c : C) {}");
+
+    CHECK_STRING(signature_text(&program->outputs),
+            "A0 0.xyz, SV_ClipDistance0 1.x, SV_CullDistance0 1.yz, SV_CullDistance1 2.yz, B0 0.w, C0 3.x");
+}
+
+TEST(in_dxil_no_array_crosses_the_end_of_the_tessellation_factors)
+{
+    const struct ir_program *program = lower("ds_6_0",
+            "[domain(\"tri\")] void main(float edges[3] : SV_TessFactor, float inside : SV_InsideTessFactor,"
+            "        float2 a[2] : A, float b[4] : B) {}");
+
+    CHECK_STRING(signature_text(&program->patch_constants),
+            "SV_TessFactor0 0.w, SV_TessFactor1 1.w, SV_TessFactor2 2.w, SV_InsideTessFactor0 3.x, A0 0.xy, A1 1.xy, "
+            "B0 4.x, B1 5.x, B2 6.x, B3 7.x");
+}
+
+TEST(a_short_circuit_branches_only_around_effects_and_memory)
+{
+    lower("ps_6_0", "float4 main(float2 x : X) : SV_Target { return x.x > 0 && x.y > 0 ? x.x * x.y : 1; }");
+    CHECK_EQ(count_ops(IR_OP_IF, 0), 0);
+    lower("ps_6_0", "Buffer<float> b; float4 main(uint i : I) : SV_Target { return i < 9 ? b[i] : 1; }");
+    CHECK_EQ(count_ops(IR_OP_IF, 0), 1);
+}
+
 TEST(only_what_live_code_reads_is_used)
 {
     const struct ir_program *program = lower("ps_5_0",

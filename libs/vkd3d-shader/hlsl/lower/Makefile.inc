@@ -1,9 +1,12 @@
 shader_sources += \
 	libs/vkd3d-shader/hlsl/lower/analysis.c \
 	libs/vkd3d-shader/hlsl/lower/attributes.c \
+	libs/vkd3d-shader/hlsl/lower/branch.c \
 	libs/vkd3d-shader/hlsl/lower/call.c \
 	libs/vkd3d-shader/hlsl/lower/describe.c \
 	libs/vkd3d-shader/hlsl/lower/descriptor.c \
+	libs/vkd3d-shader/hlsl/lower/dxil_packer.c \
+	libs/vkd3d-shader/hlsl/lower/dxil_packer.h \
 	libs/vkd3d-shader/hlsl/lower/entry.c \
 	libs/vkd3d-shader/hlsl/lower/expression.c \
 	libs/vkd3d-shader/hlsl/lower/flow.h \
@@ -11,7 +14,9 @@ shader_sources += \
 	libs/vkd3d-shader/hlsl/lower/intrinsic.c \
 	libs/vkd3d-shader/hlsl/lower/intrinsic.h \
 	libs/vkd3d-shader/hlsl/lower/intrinsic_each.c \
+	libs/vkd3d-shader/hlsl/lower/intrinsic_packed.c \
 	libs/vkd3d-shader/hlsl/lower/intrinsic_vector.c \
+	libs/vkd3d-shader/hlsl/lower/intrinsic_wave.c \
 	libs/vkd3d-shader/hlsl/lower/layout.c \
 	libs/vkd3d-shader/hlsl/lower/layout.h \
 	libs/vkd3d-shader/hlsl/lower/loop.c \
@@ -19,16 +24,20 @@ shader_sources += \
 	libs/vkd3d-shader/hlsl/lower/lower.h \
 	libs/vkd3d-shader/hlsl/lower/lowering.h \
 	libs/vkd3d-shader/hlsl/lower/memory.c \
+	libs/vkd3d-shader/hlsl/lower/mesh.c \
 	libs/vkd3d-shader/hlsl/lower/method.c \
 	libs/vkd3d-shader/hlsl/lower/operator.c \
 	libs/vkd3d-shader/hlsl/lower/place.c \
 	libs/vkd3d-shader/hlsl/lower/place.h \
+	libs/vkd3d-shader/hlsl/lower/ports.c \
 	libs/vkd3d-shader/hlsl/lower/precise.c \
 	libs/vkd3d-shader/hlsl/lower/region.c \
 	libs/vkd3d-shader/hlsl/lower/region.h \
 	libs/vkd3d-shader/hlsl/lower/register_allocator.c \
 	libs/vkd3d-shader/hlsl/lower/register_allocator.h \
 	libs/vkd3d-shader/hlsl/lower/registers.c \
+	libs/vkd3d-shader/hlsl/lower/semantics.c \
+	libs/vkd3d-shader/hlsl/lower/semantics.h \
 	libs/vkd3d-shader/hlsl/lower/signature.c \
 	libs/vkd3d-shader/hlsl/lower/signature_packer.c \
 	libs/vkd3d-shader/hlsl/lower/signature_packer.h \

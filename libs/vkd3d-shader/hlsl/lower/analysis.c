@@ -4,15 +4,15 @@
 
 #define NOT_IN_TAIL 1000000u
 
-struct statement_notes *notes_of(struct lowering *l, const struct hlsl_stmt *stmt)
+struct statement_notes *notes_of(struct lowering *l, const void *node)
 {
-    struct statement_notes *notes = hash_map_get(&l->statement_notes, &stmt, sizeof(stmt));
+    struct statement_notes *notes = hash_map_get(&l->statement_notes, &node, sizeof(node));
 
     if (!notes)
     {
         notes = ARENA_NEW(l->arena, struct statement_notes);
-        notes->stmt = stmt;
-        hash_map_insert(&l->statement_notes, &notes->stmt, sizeof(notes->stmt))->value = notes;
+        notes->node = node;
+        hash_map_insert(&l->statement_notes, &notes->node, sizeof(notes->node))->value = notes;
     }
     return notes;
 }

@@ -5,6 +5,9 @@
 #include <strings.h>
 
 #define CHOICE_COUNT 4
+#define MESH_GROUP_LIMIT 128
+#define SMALLEST_WAVE 4
+#define LARGEST_WAVE 128
 
 struct attribute_row
 {
@@ -71,6 +74,8 @@ static void apply_group_size(struct lowering *l)
     uint32_t limit = l->model >= 50 ? 1024 : 768, depth_limit = l->model >= 50 ? 64 : 1;
     uint64_t total = 1;
 
+    if (l->program->stage != IR_STAGE_COMPUTE)
+        limit = depth_limit = MESH_GROUP_LIMIT;
     if (!attribute)
         return;
     for (unsigned int i = 0; i < ARRAY_SIZE(l->program->group_size); ++i)
@@ -104,6 +109,29 @@ static void apply_hull_attributes(struct lowering *l)
         shader_error(l->context, &factor->location, "[maxtessfactor] takes a number from 1 to 64");
 }
 
+static void apply_wave_size(struct lowering *l, const struct hlsl_attribute *attribute)
+{
+    uint32_t size = l->program->wave_size = attribute->values->integer;
+
+    if (l->program->stage != IR_STAGE_COMPUTE || l->model < 66)
+        shader_error(l->context, &attribute->location, "[WaveSize] needs a compute shader of shader model 6.6");
+    else if (size < SMALLEST_WAVE || size > LARGEST_WAVE || !is_power_of_two(size))
+        shader_error(l->context, &attribute->location, "[WaveSize] takes a power of two from %u to %u", SMALLEST_WAVE,
+                LARGEST_WAVE);
+}
+
+static void apply_mesh_topology(struct lowering *l)
+{
+    const struct hlsl_attribute *attribute = require(l, HLSL_ATTRIBUTE_OUTPUTTOPOLOGY);
+
+    if (!attribute)
+        return;
+    l->program->output_primitive =
+            strcasecmp(attribute->string, "line") != 0 ? IR_PRIMITIVE_TRIANGLE : IR_PRIMITIVE_LINE;
+    if (l->program->output_primitive == IR_PRIMITIVE_TRIANGLE && strcasecmp(attribute->string, "triangle") != 0)
+        shader_error(l->context, &attribute->location, "a mesh shader's [outputtopology] is \"line\" or \"triangle\"");
+}
+
 void apply_attributes(struct lowering *l)
 {
     const struct hlsl_attribute *const *attributes = l->unit->entry->attributes;
@@ -111,8 +139,12 @@ void apply_attributes(struct lowering *l)
 
     if (program->stage == IR_STAGE_PIXEL && attributes[HLSL_ATTRIBUTE_EARLYDEPTHSTENCIL] && l->model >= 50)
         program->flags |= IR_PROGRAM_EARLY_TESTS;
-    if (program->stage == IR_STAGE_COMPUTE)
+    if (ir_has_thread_groups(program))
         apply_group_size(l);
+    if (attributes[HLSL_ATTRIBUTE_WAVESIZE] && l->dialect->has_waves)
+        apply_wave_size(l, attributes[HLSL_ATTRIBUTE_WAVESIZE]);
+    if (program->stage == IR_STAGE_MESH)
+        apply_mesh_topology(l);
     if (program->stage == IR_STAGE_HULL || program->stage == IR_STAGE_DOMAIN)
         program->domain = require_choice(l, HLSL_ATTRIBUTE_DOMAIN);
     if (program->stage == IR_STAGE_HULL)

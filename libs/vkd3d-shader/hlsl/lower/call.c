@@ -89,8 +89,9 @@ static void evaluate_argument(struct lowering *l, const struct hlsl_variable *pa
             && operand->type->base != operand->operands[0]->type->base)
         operand = operand->operands[0];
     argument->output = lower_place(l, operand, true);
-    /* Copying a shared array back would undo what other threads wrote. */
-    if (argument->output.kind == PLACE_SHARED && operand->type->class == HLSL_CLASS_ARRAY
+    /* Copying a shared array back would undo what other threads wrote, and a mesh shader's outputs cannot be read. */
+    if (((argument->output.kind == PLACE_SHARED && operand->type->class == HLSL_CLASS_ARRAY)
+                || argument->output.kind == PLACE_OUTPUT)
             && hlsl_types_equal(operand->type, parameter->type))
     {
         argument->value.alias = &argument->output;
@@ -135,6 +136,9 @@ const struct component *lower_call(struct lowering *l, const struct hlsl_expr *e
                 fault_value(l, &expr->location,
                         "calling '%s' through an interface needs dynamic linkage, which Direct3D 12 lacks",
                         function->name));
+    if (function->fault)
+        shader_fail_at(
+                l->context, VKD3D_ERROR_NOT_IMPLEMENTED, &expr->location, "'%s' %s", function->name, function->fault);
     if (!function->is_defined)
         shader_fail_at(l->context, VKD3D_ERROR_INVALID_SHADER, &expr->location, "'%s' is called, but has no body",
                 function->name);
@@ -154,6 +158,7 @@ const struct component *lower_call(struct lowering *l, const struct hlsl_expr *e
         lower_body(l, &frame);
     pop_frame(l, &frame, caller);
     l->location = location;
+    note_location(l, location);
 
     result = place_load(l, &frame.result);
     for (uint32_t i = 0; i < function->parameter_count; ++i)

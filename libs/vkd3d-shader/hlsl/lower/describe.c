@@ -25,6 +25,11 @@ static void describe_numeric_type(struct lowering *l, const struct hlsl_type *ty
             [HLSL_MIN16UINT] = DESCRIPTION_TYPE_MIN16UINT,
             [HLSL_INT] = DESCRIPTION_TYPE_INT,
             [HLSL_UINT] = DESCRIPTION_TYPE_UINT,
+            [HLSL_INT16] = DESCRIPTION_TYPE_INT16,
+            [HLSL_UINT16] = DESCRIPTION_TYPE_UINT16,
+            [HLSL_INT64] = DESCRIPTION_TYPE_INT64,
+            [HLSL_UINT64] = DESCRIPTION_TYPE_UINT64,
+            [HLSL_FLOAT16] = DESCRIPTION_TYPE_FLOAT16,
             [HLSL_MIN10FLOAT] = DESCRIPTION_TYPE_MIN10FLOAT,
             [HLSL_MIN16FLOAT] = DESCRIPTION_TYPE_MIN16FLOAT,
             [HLSL_HALF] = DESCRIPTION_TYPE_FLOAT,
@@ -106,7 +111,7 @@ static void fill_default(
         if (leaf->base == HLSL_BOOL && bits)
             bits = UINT32_MAX;
         memcpy(walk->bytes + offset + layout_component_offset(LAYOUT_ROWS, leaf, target), &bits,
-                layout_scalar_size(leaf->base));
+                layout_scalar_size(LAYOUT_ROWS, leaf->base));
     }
 }
 
@@ -124,7 +129,7 @@ static const void *default_value(struct lowering *l, const struct buffer_member 
 
 static bool is_member_used(const struct uniform_buffer *buffer, const struct buffer_member *member)
 {
-    for (uint32_t word = member->offset / 4; word < (member->offset + member->size) / 4; ++word)
+    for (uint32_t word = member->offset / 4; 4 * word < member->offset + member->size; ++word)
     {
         if (buffer->used_words[word / 4] & 1u << word % 4)
             return true;
@@ -232,7 +237,7 @@ static void add_binding(struct describer *describer, const struct binding *bindi
     };
 
     if (result.kind == DESCRIPTION_BINDING_TEXTURE || result.kind == DESCRIPTION_BINDING_UAV_TYPED)
-        result.component_count = layout_size(&describer->l->layouts, LAYOUT_PACKED, binding->type->element) / 4;
+        result.component_count = layout_size(&describer->l->layouts, LAYOUT_TEXEL, binding->type->element) / 4;
     VECTOR_PUSH(describer->l->arena, &describer->bindings, result);
 
     if (resource->layout == IR_LAYOUT_STRUCTURED)
@@ -249,14 +254,16 @@ void describe_uniforms(struct lowering *l, struct description *description)
 
     for (uint32_t i = 0; i < uniforms->bindings.count; ++i)
     {
-        if (uniforms->bindings.items[i]->buffer && uniforms->bindings.items[i]->used_count)
-            add_buffer(&describer, uniforms->bindings.items[i]);
+        const struct binding *binding = uniforms->bindings.items[i];
+
+        if (binding->buffer && binding->used_count && !binding->is_heap)
+            add_buffer(&describer, binding);
     }
     for (uint32_t i = 0; i < uniforms->origins.count; ++i)
     {
         const struct binding *binding = uniforms->bindings.items[uniforms->origins.items[i].binding];
 
-        if (binding->resource == i)
+        if (binding->resource == i && !binding->is_heap)
             add_binding(&describer, binding);
     }
 

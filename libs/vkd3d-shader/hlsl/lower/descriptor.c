@@ -32,9 +32,23 @@ static uint32_t texel_data_type(const struct hlsl_type *element)
     if (element->modifiers & HLSL_MODIFIER_SNORM)
         return VKD3D_SHADER_RESOURCE_DATA_SNORM;
     base = element->component_count ? hlsl_component_type(element, 0)->base : HLSL_UINT;
-    if (scalar_of_base(base) == IR_F32)
+    if (hlsl_base_is_float(base) && base != HLSL_DOUBLE)
         return VKD3D_SHADER_RESOURCE_DATA_FLOAT;
     return hlsl_base_is_signed_integer(base) ? VKD3D_SHADER_RESOURCE_DATA_INT : VKD3D_SHADER_RESOURCE_DATA_UINT;
+}
+
+static uint32_t sized_component_type(const struct hlsl_type *element)
+{
+    static const uint8_t types[HLSL_BASE_COUNT] = {
+            [HLSL_INT16] = VKD3D_SHADER_COMPONENT_INT16,
+            [HLSL_UINT16] = VKD3D_SHADER_COMPONENT_UINT16,
+            [HLSL_FLOAT16] = VKD3D_SHADER_COMPONENT_FLOAT16,
+            [HLSL_INT64] = VKD3D_SHADER_COMPONENT_INT64,
+            [HLSL_UINT64] = VKD3D_SHADER_COMPONENT_UINT64,
+            [HLSL_DOUBLE] = VKD3D_SHADER_COMPONENT_DOUBLE,
+    };
+
+    return element->component_count ? types[hlsl_component_type(element, 0)->base] : VKD3D_SHADER_COMPONENT_VOID;
 }
 
 static struct ir_resource describe_buffer(bool is_tbuffer)
@@ -73,6 +87,8 @@ static struct ir_resource describe_object(struct lowering *l, const struct hlsl_
     else
     {
         resource.data_type = texel_data_type(type->element);
+        resource.component_count = type->element->component_count;
+        resource.component_type = sized_component_type(type->element);
         resource.sample_count = info->traits & HLSL_TRAIT_MULTISAMPLED ? type->count : 0;
     }
     return resource;
@@ -91,6 +107,8 @@ static uint32_t add_resource(struct lowering *l, struct resource_origin origin, 
     resource.count = l->model >= 51 ? binding->count : 1;
     if (binding->is_coherent && resource.kind == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV)
         resource.flags |= IR_RESOURCE_COHERENT;
+    if (binding->is_heap)
+        resource.flags |= IR_RESOURCE_HEAP;
     lowering_spend(l, sizeof(resource) / sizeof(struct component));
     VECTOR_PUSH(l->arena, &l->uniforms->origins, origin);
     return ir_add_resource(l->program, &resource);
@@ -115,7 +133,7 @@ ir_ref object_descriptor(struct lowering *l, struct component object, const stru
     uint64_t element;
     bool known = value_constant(l, index, &element);
 
-    if (!binding->group)
+    if (!binding->group && !binding->is_heap)
     {
         l->constant_demands += object.binding == BINDING_AMBIGUOUS;
         index = fault_value(l, location,
@@ -128,7 +146,12 @@ ir_ref object_descriptor(struct lowering *l, struct component object, const stru
         return ir_descriptor(&l->builder, add_resource(l, (struct resource_origin){0, 0}, type), index, false);
     }
 
-    if (l->model < 51 && known)
+    if (binding->count == 1 && l->dialect->has_free_objects)
+    {
+        /* A loop may have carried the 0. */
+        index = ir_u32(&l->builder, 0);
+    }
+    else if (l->model < 51 && known)
     {
         origin.element = element;
         index = ir_u32(&l->builder, 0);

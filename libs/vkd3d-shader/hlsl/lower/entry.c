@@ -18,6 +18,8 @@ static const struct
         [IR_STAGE_HULL] = {HULL_INPUT, VERTEX_OUTPUT},
         [IR_STAGE_DOMAIN] = {DOMAIN_INPUT, VERTEX_OUTPUT},
         [IR_STAGE_COMPUTE] = {COMPUTE_INPUT, 0},
+        [IR_STAGE_MESH] = {MESH_INPUT, 0},
+        [IR_STAGE_AMPLIFICATION] = {COMPUTE_INPUT, 0},
 };
 
 static const struct
@@ -193,10 +195,16 @@ static void declare_parameter(struct lowering *l, const struct hlsl_function *fu
 {
     const struct hlsl_variable *parameter = function->parameters[index];
     struct varying varying = varying_of(parameter, parameter->type);
-    struct component *components = new_components(l, parameter->type->component_count);
     bool is_stream = find_stream(parameter->type);
+    struct component *components;
 
     l->location = &parameter->location;
+    if (parameter->modifiers & HLSL_MESH_MODIFIERS)
+    {
+        declare_mesh_parameter(l, parameter);
+        return;
+    }
+    components = new_components(l, parameter->type->component_count);
     if ((parameter->modifiers & HLSL_MODIFIER_OUT) && !is_stream)
     {
         if (l->program->stage == IR_STAGE_HULL && !is_patch_function(l, function))
@@ -226,13 +234,13 @@ void store_outputs(struct lowering *l, const struct hlsl_function *function, con
 {
     enum ir_op op = is_patch_function(l, function) ? IR_OP_STORE_PATCH : IR_OP_STORE_OUTPUT;
 
-    store_ports(l, &l->interface->result, op, place_load(l, result));
+    store_ports(l, &l->interface->result, op, IR_NONE, place_load(l, result));
     for (uint32_t i = 0; i < function->parameter_count; ++i)
     {
         const struct ports *ports = &l->interface->parameter_outputs[i];
 
         if (ports->list.count)
-            store_ports(l, ports, op, place_load(l, &l->variables[function->parameters[i]->id].place));
+            store_ports(l, ports, op, IR_NONE, place_load(l, &l->variables[function->parameters[i]->id].place));
     }
 }
 
@@ -253,34 +261,7 @@ static void check_geometry_size(struct lowering *l)
                 GEOMETRY_OUTPUT_LIMIT);
 }
 
-void lower_entry(struct lowering *l, const struct hlsl_function *function)
-{
-    struct varying result = {
-            function->name, function->return_type, function->semantic, function->modifiers, &function->location};
-    struct interface *interface = l->interface;
-
-    ir_function(&l->builder, is_patch_function(l, function) ? IR_PATCH_FUNCTION : 0);
-    declare_globals(l);
-
-    l->location = &function->location;
-    interface->result = declare_output(l, function, &result);
-    if (!is_patch_function(l, function))
-        interface->control_point = interface->result;
-    interface->parameter_outputs = ARENA_ARRAY(l->arena, struct ports, function->parameter_count);
-    for (uint32_t i = 0; i < function->parameter_count; ++i)
-        declare_parameter(l, function, i);
-    if (l->program->stage == IR_STAGE_GEOMETRY && !l->program->input_primitive && !l->context->error_count)
-        shader_error(l->context, &function->location,
-                "a geometry shader needs an input marked point, line, triangle, lineadj or triangleadj");
-    shader_stop_on_errors(l->context);
-
-    lower_entry_body(l, function);
-    ir_end(&l->builder);
-    if (l->program->stage == IR_STAGE_GEOMETRY)
-        check_geometry_size(l);
-}
-
-/* FXC holds a stream to the rules only if it is used. */
+/* FXC holds a stream to the rules only if it is used, and DXC always. */
 static void declare_stream(struct lowering *l, struct stream *stream, uint32_t index)
 {
     struct varying vertex = varying_of(stream->parameter, stream->type->element);
@@ -308,6 +289,37 @@ static void declare_stream(struct lowering *l, struct stream *stream, uint32_t i
     shader_stop_on_errors(l->context);
 }
 
+void lower_entry(struct lowering *l, const struct hlsl_function *function)
+{
+    struct varying result = {
+            function->name, function->return_type, function->semantic, function->modifiers, &function->location};
+    struct interface *interface = l->interface;
+
+    ir_function(&l->builder, is_patch_function(l, function) ? IR_PATCH_FUNCTION : 0);
+    declare_globals(l);
+
+    l->location = &function->location;
+    interface->result = declare_output(l, function, &result);
+    if (!is_patch_function(l, function))
+        interface->control_point = interface->result;
+    interface->parameter_outputs = ARENA_ARRAY(l->arena, struct ports, function->parameter_count);
+    for (uint32_t i = 0; i < function->parameter_count; ++i)
+        declare_parameter(l, function, i);
+    if (l->program->stage == IR_STAGE_GEOMETRY && !l->program->input_primitive && !l->context->error_count)
+        shader_error(l->context, &function->location,
+                "a geometry shader needs an input marked point, line, triangle, lineadj or triangleadj");
+    shader_stop_on_errors(l->context);
+    for (uint32_t i = 0; i < interface->streams.count && l->dialect->has_dxil_signatures; ++i)
+        declare_stream(l, &interface->streams.items[i], i);
+    if (l->program->stage == IR_STAGE_MESH)
+        check_mesh_interface(l);
+
+    lower_entry_body(l, function);
+    ir_end(&l->builder);
+    if (l->program->stage == IR_STAGE_GEOMETRY)
+        check_geometry_size(l);
+}
+
 void lower_stream_output(struct lowering *l, const struct hlsl_expr *object, const struct hlsl_expr *vertex)
 {
     uint32_t index = lower_expr(l, object)->binding - 1u;
@@ -324,6 +336,6 @@ void lower_stream_output(struct lowering *l, const struct hlsl_expr *object, con
     if (!stream->is_declared)
         declare_stream(l, stream, index);
     if (vertex)
-        store_ports(l, &stream->ports, IR_OP_STORE_OUTPUT, lower_expr(l, vertex));
+        store_ports(l, &stream->ports, IR_OP_STORE_OUTPUT, IR_NONE, lower_expr(l, vertex));
     IR_BUILD(&l->builder, (.op = vertex ? IR_OP_EMIT : IR_OP_CUT, .imm = index));
 }

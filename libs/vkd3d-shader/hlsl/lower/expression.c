@@ -1,6 +1,10 @@
 /* Evaluates expressions. */
 
 #include "hlsl/lower/flow.h"
+#include "hlsl/lower/uniforms.h"
+
+/* Arithmetic alone is seldom worth a branch. */
+#define CONDITIONAL_COST_LIMIT 16
 
 struct assignment
 {
@@ -58,6 +62,41 @@ static ir_ref select_each(const struct each *each)
     return ir_arithmetic(each->b, IR_OP_SELECT, each->operands, 3);
 }
 
+struct conditional
+{
+    const struct hlsl_expr *expr;
+    struct place result;
+};
+
+static void lower_conditional_arm(struct lowering *l, const void *arms, bool is_first)
+{
+    const struct conditional *conditional = arms;
+
+    place_store(l, &conditional->result, lower_expr(l, conditional->expr->operands[is_first ? 1 : 2]));
+}
+
+static __attribute__((noinline)) const struct component *lower_short_circuit(
+        struct lowering *l, const struct hlsl_expr *expr)
+{
+    ir_ref condition = lower_vector(l, expr->operands[0]);
+    struct conditional conditional = {.expr = expr};
+    struct statement_notes *notes = notes_of(l, expr);
+    const struct component *result;
+    uint64_t known = 1;
+
+    if (!l->builder.reachable || value_constant(l, condition, &known))
+        return lower_expr(l, expr->operands[known ? 1 : 2]);
+
+    conditional.result = place_new_slots(l, expr->type);
+    notes->flattens |= !notes->was_lowered;
+    notes->was_lowered = true;
+    lower_branch(l,
+            &(struct branch){condition, 0, CONDITIONAL_COST_LIMIT, false, notes, lower_conditional_arm, &conditional});
+    result = place_load(l, &conditional.result);
+    l->slots.count = conditional.result.offset;
+    return result;
+}
+
 static const struct component *lower_conditional(struct lowering *l, const struct hlsl_expr *expr)
 {
     const struct component *operands[3];
@@ -67,6 +106,12 @@ static const struct component *lower_conditional(struct lowering *l, const struc
     if (expr->operands[0]->type->component_count > 1)
         return apply_to_each(l, expr, ARRAY_SIZE(operands), operands, select_each);
     return select_components(l, expr->type, gather(l, IR_BOOL, operands[0], 1), operands[1], operands[2]);
+}
+
+/* Derivatives need a row of whole quads, or squares of them. */
+static bool group_has_quads(const uint32_t *size)
+{
+    return size[1] == 1 && size[2] == 1 ? !(size[0] % 4) : !(size[0] % 2) && !(size[1] % 2);
 }
 
 /* A call that the target lacks is no error if nothing depends on it. */
@@ -83,6 +128,12 @@ static const struct component *lower_builtin_call(struct lowering *l, const stru
         return fault_components(l, expr->type,
                 fault_value(l, &expr->location, "%s() cannot be used in a %s shader", availability->name,
                         ir_stage_name(l->program->stage)));
+    if ((availability->stages & ~HLSL_STAGES_ALL) && ir_has_thread_groups(l->program)
+            && !group_has_quads(l->program->group_size))
+        return fault_components(l, expr->type,
+                fault_value(l, &expr->location,
+                        "%s() needs a group that is made of quads: one row of 4n threads, or an even width and height",
+                        availability->name));
     return expr->kind == HLSL_EXPR_METHOD ? lower_method(l, expr) : lower_intrinsic(l, expr);
 }
 
@@ -102,7 +153,9 @@ static const struct component *evaluate(struct lowering *l, const struct hlsl_ex
         case HLSL_EXPR_BINARY:
             return lower_operator(l, expr);
         case HLSL_EXPR_CONDITIONAL:
-            return lower_conditional(l, expr);
+            return expr->short_circuits ? lower_short_circuit(l, expr) : lower_conditional(l, expr);
+        case HLSL_EXPR_HEAP:
+            return lower_heap_access(l, expr);
         case HLSL_EXPR_ASSIGN:
             return lower_assignment(l, expr);
         case HLSL_EXPR_OLD_VALUE:

@@ -25,13 +25,13 @@ enum unrolling
     UNROLL_AT_ANY_COST, /* Its body needs a constant. */
 };
 
-/* What is known of a statement, or was learnt the last time that it was lowered. */
+/* What is known of a statement or a conditional expression, or was learnt the last time that it was lowered. */
 struct statement_notes
 {
-    const struct hlsl_stmt *stmt;
+    const void *node;
     bool returns_known, may_return, always_returns;
     bool break_needs_block, continue_needs_block;
-    bool flattens;
+    bool was_lowered, flattens;
     enum unrolling unrolling;
     bool too_long_to_unroll;
     unsigned int failed_attempts; /* To unroll it for a body that needs a constant. */
@@ -65,7 +65,7 @@ struct frame
 
 /* analysis.c */
 
-struct statement_notes *notes_of(struct lowering *l, const struct hlsl_stmt *stmt);
+struct statement_notes *notes_of(struct lowering *l, const void *node);
 bool may_return(struct lowering *l, const struct hlsl_stmt *stmt);
 /* How deeply "if"s nest when all returns are in tail position; very deeply if they cannot be. */
 unsigned int return_depth(struct lowering *l, const struct hlsl_function *function);
@@ -75,6 +75,22 @@ const struct written_ranges *loop_writes(struct lowering *l, const struct hlsl_s
 /* statement.c */
 
 void lower_statements(struct lowering *l, const struct hlsl_stmt *first);
+
+/* branch.c */
+
+/* Two arms, of which a condition that is not known picks one. */
+struct branch
+{
+    ir_ref condition;
+    unsigned int hints;
+    unsigned int flatten_cost_limit; /* The most instructions that are cheaper to run than to branch around. */
+    bool may_jump;
+    struct statement_notes *notes;
+    void (*lower_arm)(struct lowering *l, const void *arms, bool is_first);
+    const void *arms;
+};
+
+void lower_branch(struct lowering *l, const struct branch *branch);
 
 /* loop.c */
 

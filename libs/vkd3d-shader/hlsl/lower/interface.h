@@ -1,8 +1,8 @@
 /* A shader's interface: what its entry point's semantics stand for, and its attributes. */
 #pragma once
 
+#include "hlsl/lower/dxil_packer.h"
 #include "hlsl/lower/place.h"
-#include "hlsl/lower/signature_packer.h"
 
 /* Where values cross the edge of a stage. */
 enum crossing
@@ -18,7 +18,10 @@ enum crossing
     GEOMETRY_OUTPUT = 1 << 8,
     PIXEL_INPUT = 1 << 9,
     PIXEL_OUTPUT = 1 << 10,
-    COMPUTE_INPUT = 1 << 11,
+    COMPUTE_INPUT = 1 << 11, /* Also an amplification shader's. */
+    MESH_INPUT = 1 << 12,
+    MESH_VERTEX = 1 << 13,
+    MESH_PRIMITIVE = 1 << 14,
 };
 
 enum port_kind
@@ -64,25 +67,44 @@ struct stream
     struct ports ports;
 };
 
+/* The dialect uses one of the two. */
+struct packers
+{
+    struct signature_packer fxc;
+    struct dxil_packer dxc;
+    unsigned int first_register, first_component; /* Of the element that DXC's packed last. */
+};
+
 struct interface
 {
-    struct signature_packer inputs, outputs[IR_STREAM_COUNT], patch_constants;
+    struct packers inputs, outputs[IR_STREAM_COUNT], patch_constants;
     VECTOR(struct stream) streams;
     struct ports result, *parameter_outputs; /* Of the function being lowered. */
     struct ports control_point; /* A hull shader's output. */
     const struct hlsl_type *input_patch;
+    uint32_t mesh_parameters; /* The HLSL_MESH_MODIFIERS seen so far. */
+    uint32_t builtins; /* A bit for each that a parameter takes. */
 };
 
 /* signature.c */
 
 /* Adds the elements that the signatures lack. */
 struct ports declare_ports(struct lowering *l, const struct varying *varying, enum crossing crossing, uint32_t stream);
-/* "vertex" may be IR_NONE. */
+/* Checks the finished code's signatures. FXC's are then sorted by register, and DXIL's stay as they were declared. */
+void finish_signatures(struct lowering *l);
+
+/* ports.c: "vertex" may be IR_NONE. */
+
 void load_ports(
         struct lowering *l, const struct ports *ports, enum ir_op op, ir_ref vertex, struct component *components);
-void store_ports(struct lowering *l, const struct ports *ports, enum ir_op op, const struct component *components);
-/* Checks the finished code's signatures, and sorts them by register. */
-void finish_signatures(struct lowering *l);
+void store_ports(struct lowering *l, const struct ports *ports, enum ir_op op, ir_ref vertex,
+        const struct component *components);
+
+/* mesh.c */
+
+/* For a parameter that has one of HLSL_MESH_MODIFIERS. */
+void declare_mesh_parameter(struct lowering *l, const struct hlsl_variable *parameter);
+void check_mesh_interface(struct lowering *l);
 
 /* attributes.c */
 

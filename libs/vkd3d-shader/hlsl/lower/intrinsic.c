@@ -8,6 +8,7 @@ struct intrinsic_row
     intrinsic_function *function;
     each_function *each;
     uint8_t ops[3]; /* For floats, signed and unsigned integers. */
+    uint8_t dxil_op; /* In a dialect that has this instruction, it replaces "each". */
     uint8_t variant;
     uint8_t input_count; /* If outputs can follow them. */
     each_function *outputs[2];
@@ -75,6 +76,20 @@ static const struct component *lower_sample_position(const struct intrinsic_call
                     intrinsic_input(call, 0)));
 }
 
+/* Returns the kind of input that the intrinsic takes, if this is not one. */
+static const char *wanted_input(const struct intrinsic_call *call, const struct ir_instr *load)
+{
+    const struct ir_element *element =
+            load->op == IR_OP_LOAD_INPUT ? &call->l->program->inputs.elements.items[load->index] : NULL;
+    bool is_flat = element && element->interpolation == IR_INTERPOLATION_CONSTANT;
+
+    if (call->variant == IR_OP_LOAD_AT_VERTEX)
+        return is_flat && !element->system_value ? NULL : "a 'nointerpolation' input of the shader, unchanged";
+    if (!element || !ir_is_float(load->type) || element->system_value == VKD3D_SHADER_SV_POSITION)
+        return "a float input of the shader, unchanged, other than its position";
+    return is_flat && call->l->dialect->has_dxil_signatures ? "an interpolated input" : NULL;
+}
+
 static const struct component *lower_attribute_evaluation(const struct intrinsic_call *call)
 {
     ir_ref where = call->expr->operand_count > 1 ? intrinsic_input(call, 1) : IR_NONE, source = IR_NONE,
@@ -85,15 +100,14 @@ static const struct component *lower_attribute_evaluation(const struct intrinsic
     {
         ir_lane lane = call->inputs[0][i].lane ? ir_lane_origin(call->b->code, call->inputs[0][i].lane) : 0;
         const struct ir_instr *load = ir_at(call->b->code, IR_LANE_VALUE(lane));
+        const char *wanted = wanted_input(call, load);
 
-        if (load->op != IR_OP_LOAD_INPUT || !ir_is_float(load->type)
-                || call->l->program->inputs.elements.items[load->index].system_value == VKD3D_SHADER_SV_POSITION)
+        if (wanted)
         {
             ++call->l->constant_demands;
             return fault_components(call->l, call->expr->type,
-                    fault_value(call->l, &call->expr->location,
-                            "%s() takes a float input of the shader, unchanged, other than its position",
-                            call->expr->availability->name));
+                    fault_value(
+                            call->l, &call->expr->location, "%s() takes %s", call->expr->availability->name, wanted));
         }
         if (source != IR_LANE_VALUE(lane))
             value = ir_build(call->b, &(struct ir_instr){.op = call->variant, .type = load->type, .index = load->index},
@@ -147,15 +161,15 @@ static ir_ref each_trunc(const struct each *each)
 static const struct intrinsic_row rows[HLSL_INTRINSIC_COUNT] = {
         ROW(ABORT, .function = ignore),
         ROW(ABS, .each = each_abs),
-        ROW(ACOS, .each = each_acos),
+        ROW(ACOS, .each = each_acos, .dxil_op = IR_OP_FACOS),
         ROW(ALL, lower_reduction, .variant = IR_OP_AND),
         ROW(ANY, lower_reduction, .variant = IR_OP_OR),
         ROW(ASDOUBLE, .each = each_join_words),
         ROW(ASFLOAT, .function = keep_bits),
-        ROW(ASIN, .each = each_asin),
+        ROW(ASIN, .each = each_asin, .dxil_op = IR_OP_FASIN),
         ROW(ASINT, .function = keep_bits),
         ROW(ASUINT, keep_bits, .input_count = 1),
-        ROW(ATAN, .each = each_atan),
+        ROW(ATAN, .each = each_atan, .dxil_op = IR_OP_FATAN),
         ROW(ATAN2, .each = each_atan2),
         ROW(CEIL, OP(FCEIL)),
         ROW(CHECK_ACCESS, .function = lower_check_access),
@@ -163,8 +177,8 @@ static const struct intrinsic_row rows[HLSL_INTRINSIC_COUNT] = {
         ROW(CLIP, .function = lower_clip),
         ROW(COLOR_TO_UBYTE4, .function = lower_color_to_bytes),
         ROW(COS, OP(FCOS)),
-        ROW(COSH, .each = each_cosh),
-        ROW(COUNTBITS, OP(BIT_COUNT)),
+        ROW(COSH, .each = each_cosh, .dxil_op = IR_OP_FCOSH),
+        ROW(COUNTBITS, .each = each_bit_count),
         ROW(CROSS, .function = lower_cross),
         ROW(DDX, OP(DDX), .variant = IR_DERIVATIVE_ANY),
         ROW(DDX_COARSE, OP(DDX), .variant = IR_DERIVATIVE_COARSE),
@@ -186,8 +200,8 @@ static const struct intrinsic_row rows[HLSL_INTRINSIC_COUNT] = {
         ROW(F16TOF32, OP(F16TOF32)),
         ROW(F32TOF16, OP(F32TOF16)),
         ROW(FACEFORWARD, .function = lower_faceforward),
-        ROW(FIRSTBITHIGH, .ops = {IR_OP_NONE, IR_OP_HIGHEST_BIT_SIGNED, IR_OP_HIGHEST_BIT}),
-        ROW(FIRSTBITLOW, OP(LOWEST_BIT)),
+        ROW(FIRSTBITHIGH, .each = each_highest_bit),
+        ROW(FIRSTBITLOW, .each = each_lowest_bit),
         ROW(FLOOR, OP(FFLOOR)),
         ROW(FMA, OP(FFMA)),
         ROW(FMOD, .each = float_remainder),
@@ -220,19 +234,19 @@ static const struct intrinsic_row rows[HLSL_INTRINSIC_COUNT] = {
         ROW(RCP, .each = each_rcp),
         ROW(REFLECT, .function = lower_reflect),
         ROW(REFRACT, .function = lower_refract),
-        ROW(REVERSEBITS, OP(BIT_REVERSE)),
+        ROW(REVERSEBITS, .each = each_bit_reverse),
         ROW(ROUND, OP(FROUND)),
         ROW(RSQRT, OP(FRSQ)),
         ROW(SATURATE, OP(FSAT)),
         ROW(SIGN, .each = each_sign),
         ROW(SIN, OP(FSIN)),
         ROW(SINCOS, ignore, .input_count = 1, .outputs = {each_sin, each_cos}),
-        ROW(SINH, .each = each_sinh),
+        ROW(SINH, .each = each_sinh, .dxil_op = IR_OP_FSINH),
         ROW(SMOOTHSTEP, .each = each_smoothstep),
         ROW(SQRT, OP(FSQRT)),
         ROW(STEP, .each = each_step),
-        ROW(TAN, .each = each_tan),
-        ROW(TANH, .each = each_tanh),
+        ROW(TAN, .each = each_tan, .dxil_op = IR_OP_FTAN),
+        ROW(TANH, .each = each_tanh, .dxil_op = IR_OP_FTANH),
         ROW(TRANSPOSE, .function = lower_transpose),
         ROW(TRUNC, OP(FTRUNC)),
 
@@ -264,6 +278,58 @@ static const struct intrinsic_row rows[HLSL_INTRINSIC_COUNT] = {
         ROW(TRI_FACTORS_MAX, lower_tess_factors, .variant = TESS_FACTORS_MAXIMUM, .input_count = 2),
         ROW(TRI_FACTORS_MIN, lower_tess_factors, .variant = TESS_FACTORS_MINIMUM, .input_count = 2),
 
+        ROW(ADD_UINT64, .function = lower_add_pairs),
+        ROW(ASFLOAT16, .function = keep_bits),
+        ROW(ASINT16, .function = keep_bits),
+        ROW(ASUINT16, .function = keep_bits),
+        ROW(ATTRIBUTE_AT_VERTEX, lower_attribute_evaluation, .variant = IR_OP_LOAD_AT_VERTEX),
+        ROW(DOT2_ADD, .function = lower_dot2_add),
+        ROW(DOT4_ADD_I8, lower_dot4_add, .variant = BYTES_SIGNED),
+        ROW(DOT4_ADD_U8, lower_dot4_add, .variant = BYTES_UNSIGNED),
+        ROW(PACK_S8, lower_pack, .variant = BYTES_WRAP),
+        ROW(PACK_U8, lower_pack, .variant = BYTES_WRAP),
+        ROW(PACK_CLAMP_S8, lower_pack, .variant = BYTES_SIGNED),
+        ROW(PACK_CLAMP_U8, lower_pack, .variant = BYTES_UNSIGNED),
+        ROW(UNPACK_S8, lower_unpack, .variant = BYTES_SIGNED),
+        ROW(UNPACK_U8, lower_unpack, .variant = BYTES_UNSIGNED),
+        ROW(SET_MESH_OUTPUT_COUNTS, .function = lower_mesh_counts),
+        ROW(DISPATCH_MESH, .function = lower_dispatch_mesh),
+
+        ROW(IS_HELPER_LANE, lower_wave_query, OP(IS_HELPER)),
+        ROW(WAVE_IS_FIRST_LANE, lower_wave_query, OP(WAVE_IS_FIRST)),
+        ROW(WAVE_LANE_COUNT, lower_wave_builtin, .variant = IR_BUILTIN_LANE_COUNT),
+        ROW(WAVE_LANE_INDEX, lower_wave_builtin, .variant = IR_BUILTIN_LANE_INDEX),
+        ROW(WAVE_ANY_TRUE, lower_wave_query, OP(WAVE_ANY)),
+        ROW(WAVE_ALL_TRUE, lower_wave_query, OP(WAVE_ALL)),
+        ROW(WAVE_ALL_EQUAL, lower_wave_each, OP(WAVE_ALL_EQUAL)),
+        ROW(WAVE_BALLOT, lower_wave_query, OP(WAVE_BALLOT)),
+        ROW(WAVE_READ_LANE_AT, lower_wave_each, OP(WAVE_READ_LANE)),
+        ROW(WAVE_READ_LANE_FIRST, lower_wave_each, OP(WAVE_READ_FIRST)),
+        ROW(WAVE_COUNT_BITS, lower_wave_query, OP(WAVE_COUNT_BITS)),
+        ROW(WAVE_PREFIX_COUNT_BITS, lower_wave_query, OP(WAVE_COUNT_BITS), .variant = true),
+        ROW(WAVE_MATCH, .function = lower_wave_match),
+        ROW(WAVE_SUM, lower_wave_each, OP(WAVE_REDUCE), .variant = IR_REDUCE_SUM),
+        ROW(WAVE_PRODUCT, lower_wave_each, OP(WAVE_REDUCE), .variant = IR_REDUCE_PRODUCT),
+        ROW(WAVE_MIN, lower_wave_each, OP(WAVE_REDUCE), .variant = IR_REDUCE_MIN),
+        ROW(WAVE_MAX, lower_wave_each, OP(WAVE_REDUCE), .variant = IR_REDUCE_MAX),
+        ROW(WAVE_BIT_AND, lower_wave_each, OP(WAVE_REDUCE), .variant = IR_REDUCE_AND),
+        ROW(WAVE_BIT_OR, lower_wave_each, OP(WAVE_REDUCE), .variant = IR_REDUCE_OR),
+        ROW(WAVE_BIT_XOR, lower_wave_each, OP(WAVE_REDUCE), .variant = IR_REDUCE_XOR),
+        ROW(WAVE_PREFIX_SUM, lower_wave_each, OP(WAVE_PREFIX), .variant = IR_REDUCE_SUM),
+        ROW(WAVE_PREFIX_PRODUCT, lower_wave_each, OP(WAVE_PREFIX), .variant = IR_REDUCE_PRODUCT),
+        ROW(WAVE_MULTI_PREFIX_COUNT_BITS, lower_wave_each, OP(WAVE_MULTI_PREFIX), .variant = IR_REDUCE_SUM),
+        ROW(WAVE_MULTI_PREFIX_SUM, lower_wave_each, OP(WAVE_MULTI_PREFIX), .variant = IR_REDUCE_SUM),
+        ROW(WAVE_MULTI_PREFIX_PRODUCT, lower_wave_each, OP(WAVE_MULTI_PREFIX), .variant = IR_REDUCE_PRODUCT),
+        ROW(WAVE_MULTI_PREFIX_BIT_AND, lower_wave_each, OP(WAVE_MULTI_PREFIX), .variant = IR_REDUCE_AND),
+        ROW(WAVE_MULTI_PREFIX_BIT_OR, lower_wave_each, OP(WAVE_MULTI_PREFIX), .variant = IR_REDUCE_OR),
+        ROW(WAVE_MULTI_PREFIX_BIT_XOR, lower_wave_each, OP(WAVE_MULTI_PREFIX), .variant = IR_REDUCE_XOR),
+        ROW(QUAD_READ_LANE_AT, lower_wave_each, OP(QUAD_READ_LANE)),
+        ROW(QUAD_READ_ACROSS_X, lower_wave_each, OP(QUAD_SWAP), .variant = 0),
+        ROW(QUAD_READ_ACROSS_Y, lower_wave_each, OP(QUAD_SWAP), .variant = 1),
+        ROW(QUAD_READ_ACROSS_DIAGONAL, lower_wave_each, OP(QUAD_SWAP), .variant = 2),
+        ROW(QUAD_ANY, lower_quad_vote, .variant = IR_OP_OR),
+        ROW(QUAD_ALL, lower_quad_vote, .variant = IR_OP_AND),
+
         OLD_SAMPLING(TEX1D, HLSL_DIMENSION_1D),
         OLD_SAMPLING(TEX2D, HLSL_DIMENSION_2D),
         OLD_SAMPLING(TEX3D, HLSL_DIMENSION_3D),
@@ -273,7 +339,7 @@ static const struct intrinsic_row rows[HLSL_INTRINSIC_COUNT] = {
 static ir_ref apply_op(const struct each *each)
 {
     const struct intrinsic_row *row = &rows[each->expr->intrinsic];
-    enum ir_op op = op_for_base(each->base, row->ops[0], row->ops[1], row->ops[2]);
+    enum ir_op op = row->dxil_op ? row->dxil_op : op_for_base(each->base, row->ops[0], row->ops[1], row->ops[2]);
 
     if (op == IR_OP_DDX || op == IR_OP_DDY)
         return IR_BUILD(each->b, (.op = op, .type = ir_type_of(each->b, each->operands[0]), .imm = row->variant),
@@ -289,12 +355,13 @@ uint32_t intrinsic_input_count(const struct hlsl_expr *expr)
 const struct component *lower_intrinsic(struct lowering *l, const struct hlsl_expr *expr)
 {
     const struct intrinsic_row *row = &rows[expr->intrinsic];
-    struct intrinsic_call call = {l, &l->builder, expr, row->variant, {0}};
+    struct intrinsic_call call = {l, &l->builder, expr, row->ops[0], row->variant, {0}};
+    bool is_expanded = row->each && !(row->dxil_op && l->dialect->has_dxil_arithmetic);
     uint32_t count = intrinsic_input_count(expr);
     const struct component *result;
 
-    /* The target of an atomic is a place, and is not read. */
-    for (uint32_t i = 0; i < count && row->function != lower_interlocked; ++i)
+    /* The target of an atomic and a payload are places, and are not read. */
+    for (uint32_t i = 0; i < count && row->function != lower_interlocked && row->function != lower_dispatch_mesh; ++i)
     {
         const struct component *input = lower_expr(l, expr->operands[i]);
 
@@ -304,8 +371,9 @@ const struct component *lower_intrinsic(struct lowering *l, const struct hlsl_ex
     if (!l->builder.reachable)
         return new_components(l, expr->type->component_count);
 
+    note_location(l, &expr->location);
     result = row->function ? row->function(&call)
-                           : apply_to_each(l, expr, count, call.inputs, row->each ? row->each : apply_op);
+                           : apply_to_each(l, expr, count, call.inputs, is_expanded ? row->each : apply_op);
     for (size_t i = 0; i < ARRAY_SIZE(row->outputs) && row->outputs[i]; ++i)
         store_output(l, expr->operands[count + i], apply_to_each(l, expr, count, call.inputs, row->outputs[i]),
                 expr->operands[0]->type, expr->operands[0]->type->base);

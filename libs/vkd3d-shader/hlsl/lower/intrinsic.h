@@ -10,7 +10,9 @@ struct intrinsic_call
     struct lowering *l;
     struct ir_builder *b;
     const struct hlsl_expr *expr;
-    unsigned int variant; /* From the intrinsic's row. */
+    /* These two come from the intrinsic's row. */
+    enum ir_op op;
+    unsigned int variant;
     const struct component *inputs[INTRINSIC_MAX_INPUTS];
 };
 
@@ -45,6 +47,26 @@ enum tess_factor_variant
 intrinsic_function lower_clip, lower_color_to_bytes, lower_cross, lower_determinant, lower_distance, lower_dot,
         lower_dst, lower_faceforward, lower_length, lower_lit, lower_msad4, lower_mul, lower_normalize, lower_reduction,
         lower_reflect, lower_refract, lower_transpose;
+
+/* intrinsic_packed.c: bytes and pairs of words, and the bits of integers of any size. */
+
+enum byte_variant
+{
+    BYTES_WRAP,
+    BYTES_SIGNED,
+    BYTES_UNSIGNED,
+};
+
+each_function each_bit_count, each_bit_reverse, each_highest_bit, each_lowest_bit;
+intrinsic_function lower_add_pairs, lower_dot2_add, lower_dot4_add, lower_pack, lower_unpack;
+
+/* intrinsic_wave.c */
+
+intrinsic_function lower_wave_builtin, lower_wave_each, lower_wave_match, lower_wave_query, lower_quad_vote;
+
+/* mesh.c */
+
+intrinsic_function lower_dispatch_mesh, lower_mesh_counts;
 
 /* tess_factors.c */
 

@@ -151,7 +151,8 @@ ir_ref each_sinh(const struct each *each)
 ir_ref each_tanh(const struct each *each)
 {
     struct ir_builder *b = each->b;
-    ir_ref x = ir_binary_float(b, IR_OP_FMIN, ir_binary_float(b, IR_OP_FMAX, each->operands[0], -20), 20);
+    double limit = each->base == HLSL_FLOAT16 ? 8 : 20;
+    ir_ref x = ir_binary_float(b, IR_OP_FMIN, ir_binary_float(b, IR_OP_FMAX, each->operands[0], -limit), limit);
     ir_ref difference = exponential_pair(b, x, true);
 
     return ir_binary(b, IR_OP_FDIV, difference, exponential_pair(b, x, false));
@@ -174,15 +175,19 @@ ir_ref each_radians(const struct each *each)
     return scale(each->b, each->operands[0], M_PI / 180);
 }
 
+/* A half is widened first. */
 static ir_ref masked_bits(const struct each *each, uint32_t mask)
 {
-    return ir_binary_integer(each->b, IR_OP_AND, ir_bitcast(each->b, IR_I32, each->operands[0]), mask);
+    ir_ref value = convert_vector(each->l, each->operands[0], each->base, HLSL_FLOAT);
+
+    return ir_binary_integer(each->b, IR_OP_AND, ir_bitcast(each->b, IR_I32, value), mask);
 }
 
 static ir_ref unless_zero(const struct each *each, ir_ref value)
 {
     ir_ref is_other = ir_binary_float(each->b, IR_OP_FNE, each->operands[0], 0);
 
+    value = convert_vector(each->l, value, HLSL_FLOAT, each->base);
     return ir_select(each->b, is_other, value, like(each->b, value, 0));
 }
 
@@ -211,7 +216,7 @@ ir_ref each_fwidth(const struct each *each)
     return add(b, across, ir_unary(b, IR_OP_FABS, IR_BUILD(b, (.op = IR_OP_DDY, .type = type), each->operands[0])));
 }
 
-static ir_ref word_of_doubles(const struct each *each, unsigned int word)
+static ir_ref word_of(const struct each *each, unsigned int word)
 {
     unsigned int width = ir_width(ir_type_of(each->b, each->operands[0]));
     ir_lane lanes[4];
@@ -223,12 +228,12 @@ static ir_ref word_of_doubles(const struct each *each, unsigned int word)
 
 ir_ref each_low_word(const struct each *each)
 {
-    return word_of_doubles(each, 0);
+    return word_of(each, 0);
 }
 
 ir_ref each_high_word(const struct each *each)
 {
-    return word_of_doubles(each, 1);
+    return word_of(each, 1);
 }
 
 ir_ref each_join_words(const struct each *each)
@@ -285,7 +290,7 @@ ir_ref each_log10(const struct each *each)
 
 ir_ref each_mad(const struct each *each)
 {
-    if (scalar_of_base(each->base) == IR_F32)
+    if (hlsl_base_is_float(each->base) && each->base != HLSL_DOUBLE)
         return ir_arithmetic(each->b, IR_OP_FMAD, each->operands, 3);
     if (each->base == HLSL_DOUBLE)
         return add(each->b, ir_arithmetic(each->b, IR_OP_FMUL, each->operands, 2), each->operands[2]);
@@ -316,7 +321,7 @@ static ir_ref constant_power(const struct each *each)
 
     for (unsigned int i = 0; i < ir_width(type); ++i)
     {
-        if (!ir_lane_constant(each->b->code, IR_LANE(each->operands[0], i), &bits[i])
+        if (ir_scalar_of(type) != IR_F32 || !ir_lane_constant(each->b->code, IR_LANE(each->operands[0], i), &bits[i])
                 || !ir_lane_constant(each->b->code, IR_LANE(each->operands[1], i), &exponent))
             return IR_NONE;
         bits[i] = float_to_bits(powf(float_from_bits(bits[i]), float_from_bits(exponent)));

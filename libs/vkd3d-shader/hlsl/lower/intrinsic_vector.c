@@ -133,7 +133,7 @@ static ir_ref determinant(struct ir_builder *b, const ir_ref *rows, const uint8_
 
         minors[i] = IR_LANE(determinant(b, rows + 1, others[i], 3), 0);
     }
-    return dot(b, picked[0], ir_compose(b, IR_VECTOR(IR_F32, 4), minors));
+    return dot(b, picked[0], ir_compose(b, ir_type_of(b, picked[0]), minors));
 }
 
 const struct component *lower_determinant(const struct intrinsic_call *call)
@@ -143,7 +143,7 @@ const struct component *lower_determinant(const struct intrinsic_call *call)
     ir_ref rows[4] = {0};
 
     for (unsigned int i = 0; i < size; ++i)
-        rows[i] = gather(call->l, IR_F32, call->inputs[0] + i * type->columns, size);
+        rows[i] = gather(call->l, scalar_of_base(type->base), call->inputs[0] + i * type->columns, size);
     return vector_components(call->l, determinant(call->b, rows, (const uint8_t[]){0, 1, 2, 3}, size));
 }
 
@@ -193,9 +193,9 @@ const struct component *lower_lit(const struct intrinsic_call *call)
 {
     struct ir_builder *b = call->b;
     ir_ref diffuse = intrinsic_input(call, 0), specular = intrinsic_input(call, 1), exponent = intrinsic_input(call, 2);
-    ir_ref one = ir_f32(b, 1), zero = ir_f32(b, 0),
+    ir_ref one = ir_splat_float(b, ir_type_of(b, diffuse), 1), zero = ir_splat(b, ir_type_of(b, diffuse), 0),
            is_dark = ir_binary(b, IR_OP_FLT, ir_binary(b, IR_OP_FMIN, diffuse, specular), zero);
-    ir_ref power = each_pow(&(struct each){call->l, b, call->expr, HLSL_FLOAT, {specular, exponent}});
+    ir_ref power = each_pow(&(struct each){call->l, b, call->expr, call->expr->type->base, {specular, exponent}});
     struct component *result = new_components(call->l, 4);
 
     result[0].lane = result[3].lane = IR_LANE(one, 0);

@@ -7,18 +7,34 @@ struct structure_layout
 {
     const struct hlsl_type *type;
     uint32_t sizes[LAYOUT_RULES_COUNT];
-    uint32_t alignment; /* For LAYOUT_PACKED. */
+    uint32_t alignments[LAYOUT_RULES_COUNT]; /* For the packed rules. */
     uint32_t (*offsets)[LAYOUT_RULES_COUNT];
 };
 
 static const struct structure_layout *structure_layout(struct layouts *layouts, const struct hlsl_type *type);
 
-static uint32_t packed_alignment(struct layouts *layouts, const struct hlsl_type *type)
+enum hlsl_base layout_stored_base(enum layout_rules rules, enum hlsl_base base)
+{
+    if (base == HLSL_BOOL)
+        return HLSL_UINT;
+    if (8 * layout_scalar_size(rules, base) == hlsl_base_bits(base))
+        return base;
+    if (base == HLSL_FLOAT16)
+        return HLSL_FLOAT;
+    return base == HLSL_INT16 ? HLSL_INT : HLSL_UINT;
+}
+
+static bool is_packed(enum layout_rules rules)
+{
+    return rules == LAYOUT_PACKED || rules == LAYOUT_TEXEL;
+}
+
+static uint32_t packed_alignment(struct layouts *layouts, enum layout_rules rules, const struct hlsl_type *type)
 {
     type = hlsl_innermost_element(type);
     if (type->class == HLSL_CLASS_STRUCT)
-        return structure_layout(layouts, type)->alignment;
-    return hlsl_is_numeric(type) ? layout_scalar_size(type->base) : 1;
+        return structure_layout(layouts, type)->alignments[rules];
+    return hlsl_is_numeric(type) ? layout_scalar_size(rules, type->base) : 1;
 }
 
 static const struct structure_layout *structure_layout(struct layouts *layouts, const struct hlsl_type *type)
@@ -31,21 +47,23 @@ static const struct structure_layout *structure_layout(struct layouts *layouts, 
 
     layout = ARENA_NEW(arena, struct structure_layout);
     layout->type = type;
-    layout->alignment = 1;
     layout->offsets = arena_allocate_zeroed(arena, type->field_count, sizeof(*layout->offsets));
-    for (uint32_t i = 0; i < type->field_count; ++i)
+    for (enum layout_rules rules = 0; rules < LAYOUT_RULES_COUNT; ++rules)
     {
-        const struct hlsl_type *field = type->fields[i].type;
-        uint32_t alignment = packed_alignment(layouts, field);
+        uint32_t size = 0, alignment = 1;
 
-        for (enum layout_rules rules = 0; rules < LAYOUT_RULES_COUNT; ++rules)
+        for (uint32_t i = 0; i < type->field_count; ++i)
         {
-            layout->offsets[i][rules] = layout_place(layouts, rules, field, layout->sizes[rules]);
-            layout->sizes[rules] = layout->offsets[i][rules] + layout_size(layouts, rules, field);
+            const struct hlsl_type *field = type->fields[i].type;
+
+            layout->offsets[i][rules] = layout_place(layouts, rules, field, size);
+            size = layout->offsets[i][rules] + layout_size(layouts, rules, field);
+            if (is_packed(rules))
+                alignment = MAX(alignment, packed_alignment(layouts, rules, field));
         }
-        layout->alignment = MAX(layout->alignment, alignment);
+        layout->alignments[rules] = alignment;
+        layout->sizes[rules] = align_up(size, alignment);
     }
-    layout->sizes[LAYOUT_PACKED] = align_up(layout->sizes[LAYOUT_PACKED], layout->alignment);
 
     hash_map_insert(&layouts->structures, &layout->type, sizeof(layout->type))->value = layout;
     return layout;
@@ -53,9 +71,9 @@ static const struct structure_layout *structure_layout(struct layouts *layouts, 
 
 static uint32_t vector_stride(enum layout_rules rules, const struct hlsl_type *type)
 {
-    uint32_t size = layout_vector_size(type) * layout_scalar_size(type->base);
+    uint32_t size = layout_vector_size(type) * layout_scalar_size(rules, type->base);
 
-    return rules == LAYOUT_ROWS ? align_up(size, ROW_SIZE) : size;
+    return layout_has_rows(rules) ? align_up(size, ROW_SIZE) : size;
 }
 
 uint32_t layout_component_offset(enum layout_rules rules, const struct hlsl_type *type, unsigned int component)
@@ -65,8 +83,8 @@ uint32_t layout_component_offset(enum layout_rules rules, const struct hlsl_type
     if (rules == LAYOUT_COMPONENTS)
         return component;
     if (layout_is_by_columns(type))
-        return column * vector_stride(rules, type) + row * layout_scalar_size(type->base);
-    return row * vector_stride(rules, type) + column * layout_scalar_size(type->base);
+        return column * vector_stride(rules, type) + row * layout_scalar_size(rules, type->base);
+    return row * vector_stride(rules, type) + column * layout_scalar_size(rules, type->base);
 }
 
 uint32_t layout_size(struct layouts *layouts, enum layout_rules rules, const struct hlsl_type *type)
@@ -82,19 +100,19 @@ uint32_t layout_size(struct layouts *layouts, enum layout_rules rules, const str
     if (rules == LAYOUT_BINDINGS && hlsl_innermost_element(type)->class == HLSL_CLASS_OBJECT)
         return 1;
     if (hlsl_is_numeric(type))
-        return layout_component_offset(rules, type, type->component_count - 1) + layout_scalar_size(type->base);
+        return layout_component_offset(rules, type, type->component_count - 1) + layout_scalar_size(rules, type->base);
     if (!type->count)
         return 0;
 
     size = layout_size(layouts, rules, type->element);
-    return (type->count - 1) * (rules == LAYOUT_ROWS ? align_up(size, ROW_SIZE) : size) + size;
+    return (type->count - 1) * (layout_has_rows(rules) ? align_up(size, ROW_SIZE) : size) + size;
 }
 
 uint32_t layout_stride(struct layouts *layouts, enum layout_rules rules, const struct hlsl_type *element)
 {
     uint32_t size = layout_size(layouts, rules, element);
 
-    return rules == LAYOUT_ROWS ? align_up(size, ROW_SIZE) : size;
+    return layout_has_rows(rules) ? align_up(size, ROW_SIZE) : size;
 }
 
 uint32_t layout_place(struct layouts *layouts, enum layout_rules rules, const struct hlsl_type *type, uint32_t end)
@@ -102,12 +120,12 @@ uint32_t layout_place(struct layouts *layouts, enum layout_rules rules, const st
     /* An array or a structure starts a row even if it holds only objects. */
     if (rules == LAYOUT_COMPONENTS || rules == LAYOUT_BINDINGS || type->class == HLSL_CLASS_OBJECT)
         return end;
-    if (rules == LAYOUT_PACKED)
-        return align_up(end, packed_alignment(layouts, type));
+    if (is_packed(rules))
+        return align_up(end, packed_alignment(layouts, rules, type));
 
     if (hlsl_is_numeric(type))
     {
-        end = align_up(end, layout_scalar_size(type->base));
+        end = align_up(end, layout_scalar_size(rules, type->base));
         if (end % ROW_SIZE + layout_size(layouts, rules, type) <= ROW_SIZE)
             return end;
     }

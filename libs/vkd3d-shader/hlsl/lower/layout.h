@@ -13,8 +13,12 @@ enum layout_rules
     LAYOUT_COMPONENTS,
     /* Counts bytes. No vector crosses a row, and arrays, their elements and structures start one. */
     LAYOUT_ROWS,
-    /* Counts bytes, with no padding but what aligns doubles: structured buffers and group-shared memory. */
+    /* Counts bytes, with no padding but what aligns each scalar to its size: structured and raw buffers, group-shared
+     * memory and payloads. */
     LAYOUT_PACKED,
+    /* LAYOUT_ROWS and LAYOUT_PACKED, except that 16-bit values are held in 32 bits: private arrays, and texels. */
+    LAYOUT_REGISTERS,
+    LAYOUT_TEXEL,
     /* Counts the names that objects are bound by: an array of objects has one. */
     LAYOUT_BINDINGS,
     LAYOUT_RULES_COUNT,
@@ -38,9 +42,17 @@ uint32_t layout_field_offset(
 /* Of a scalar, vector or matrix. */
 uint32_t layout_component_offset(enum layout_rules rules, const struct hlsl_type *type, unsigned int component);
 
-static inline unsigned int layout_scalar_size(enum hlsl_base base)
+static inline bool layout_has_rows(enum layout_rules rules)
 {
-    return base == HLSL_DOUBLE ? 8 : 4;
+    return rules == LAYOUT_ROWS || rules == LAYOUT_REGISTERS;
+}
+
+/* The base type that a value is converted to while it is stored. */
+enum hlsl_base layout_stored_base(enum layout_rules rules, enum hlsl_base base);
+
+static inline unsigned int layout_scalar_size(enum layout_rules rules, enum hlsl_base base)
+{
+    return MAX(hlsl_base_bits(base) / 8, rules == LAYOUT_REGISTERS || rules == LAYOUT_TEXEL ? 4 : 2);
 }
 
 /* Storage holds a matrix as a list of vectors: its columns, unless it is row-major. */

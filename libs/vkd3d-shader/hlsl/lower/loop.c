@@ -17,9 +17,9 @@ struct loop
     struct statement_notes *notes;
     struct region region;
 
-    struct region *iteration; /* NULL unless it is being unrolled. */
+    struct region *iteration; /* What "continue" leaves; NULL if it starts the next iteration itself. */
     VECTOR(uint32_t) carried;
-    /* An object cannot be carried, so these must stay as they are. */
+    /* These must keep their binding; and unless the dialect carries objects, their index. */
     VECTOR(struct journal_entry) objects;
 };
 
@@ -48,7 +48,7 @@ static void find_carried_slots(struct lowering *l, struct loop *loop)
         {
             if (l->slots.items[slot].is_object)
                 VECTOR_PUSH(l->arena, &loop->objects, {.slot = slot, .value = l->slots.items[slot].value});
-            else
+            if (!l->slots.items[slot].is_object || l->dialect->has_free_objects)
                 VECTOR_PUSH(l->arena, &loop->carried, slot);
         }
     }
@@ -76,6 +76,43 @@ static bool test_condition(struct lowering *l, struct loop *loop)
     return value_constant(l, condition, &known);
 }
 
+static void check_objects(struct lowering *l, struct loop *loop)
+{
+    bool carries = l->dialect->has_free_objects;
+
+    for (uint32_t i = 0; i < loop->objects.count; ++i)
+    {
+        struct component *before = &loop->objects.items[i].value;
+        struct component now = l->slots.items[loop->objects.items[i].slot].value;
+
+        if (!before->binding && carries)
+            before->binding = now.binding;
+        if (before->binding && (before->binding != now.binding || (before->lane != now.lane && !carries)))
+        {
+            ++l->constant_demands;
+            fault_keep(l,
+                    fault_value(l, &loop->stmt->location,
+                            "this loop changes which resource a variable stands for, and cannot be unrolled"));
+            return;
+        }
+    }
+}
+
+/* A carried index may come from any iteration, and so be one that is not uniform. An object that had no binding before
+ * the loop has the one that the loop gives it. */
+static void widen_objects(struct lowering *l, const struct loop *loop)
+{
+    for (uint32_t i = 0; i < loop->objects.count && l->dialect->has_free_objects; ++i)
+    {
+        struct component value = l->slots.items[loop->objects.items[i].slot].value;
+
+        value.non_uniform = true;
+        if (!value.binding)
+            value.binding = loop->objects.items[i].value.binding;
+        slot_set(l, loop->objects.items[i].slot, value);
+    }
+}
+
 static void start_next_iteration(struct lowering *l, struct loop *loop)
 {
     if (!l->builder.reachable)
@@ -84,20 +121,7 @@ static void start_next_iteration(struct lowering *l, struct loop *loop)
         lower_expr(l, loop->stmt->step);
     if (loop->stmt->tests_last)
         test_condition(l, loop);
-
-    for (uint32_t i = 0; i < loop->objects.count; ++i)
-    {
-        struct component before = loop->objects.items[i].value, now = l->slots.items[loop->objects.items[i].slot].value;
-
-        if (before.binding && (before.binding != now.binding || before.lane != now.lane))
-        {
-            ++l->constant_demands;
-            fault_keep(l,
-                    fault_value(l, &loop->stmt->location,
-                            "this loop changes which resource a variable stands for, and cannot be unrolled"));
-            break;
-        }
-    }
+    check_objects(l, loop);
     ir_continue(&l->builder, loop->region.ref, slots_lanes(l, loop->carried.items, loop->carried.count),
             loop->carried.count);
 }
@@ -112,36 +136,16 @@ void lower_continue(struct lowering *l)
         start_next_iteration(l, loop);
 }
 
-/* Returns UNROLL_NOT if the loop was kept, and otherwise how badly it wants unrolling. */
-static enum unrolling lower_rolled(struct lowering *l, struct loop *loop, bool may_give_up)
+static bool has_call(const struct hlsl_expr *expr)
 {
-    const struct hlsl_stmt *stmt = loop->stmt;
-    unsigned int flags = stmt->hints & HLSL_HINT_LOOP ? IR_KEEP_BRANCH : 0;
-    enum unrolling wish = UNROLL_NOT;
-    const ir_lane *first_values;
-
-    loop->iteration = NULL;
-    find_carried_slots(l, loop);
-    region_begin(l, &loop->region, true);
-    first_values = slots_lanes(l, loop->carried.items, loop->carried.count);
-    loop->region.ref = ir_loop(&l->builder, first_values, loop->carried.count, flags);
-    slots_take_parameters(l, loop->region.ref, loop->carried.items, loop->carried.count);
-
-    if (!stmt->tests_last)
-        test_condition(l, loop);
-    lower_statements(l, stmt->body);
-    start_next_iteration(l, loop);
-
-    if (may_give_up && l->constant_demands != loop->region.constant_demands)
-        wish = UNROLL_AT_ANY_COST;
-    else if (may_give_up && loop->region.wants_unrolling && !loop->notes->too_long_to_unroll)
-        wish = UNROLL_IF_SHORT;
-
-    if (wish)
-        region_abandon(l, &loop->region);
-    else
-        region_end(l, &loop->region);
-    return wish;
+    if (!expr)
+        return false;
+    for (uint32_t i = 0; i < expr->operand_count; ++i)
+    {
+        if (has_call(expr->operands[i]))
+            return true;
+    }
+    return expr->kind == HLSL_EXPR_CALL || expr->kind == HLSL_EXPR_INTRINSIC;
 }
 
 /* Where the count is not known, the arrays that the loop indexes bound it, as they do for FXC. */
@@ -166,10 +170,54 @@ static enum iteration_outcome lower_iteration(struct lowering *l, struct loop *l
         }
     } while (!scope_end(l, &iteration));
     loop->iteration = NULL;
-
-    if (loop->stmt->step && l->builder.reachable)
-        lower_expr(l, loop->stmt->step);
     return ITERATION_DONE;
+}
+
+/* Each "continue" has its own copy of the step and the last test, unless those could tell that the lanes are apart. */
+static void lower_rolled_body(struct lowering *l, struct loop *loop)
+{
+    const struct hlsl_stmt *stmt = loop->stmt;
+
+    if (l->dialect->has_waves && has_call(stmt->tests_last ? stmt->value : stmt->step))
+        lower_iteration(l, loop, false);
+    else
+        lower_statements(l, stmt->body);
+    start_next_iteration(l, loop);
+}
+
+/* Returns UNROLL_NOT if the loop was kept, and otherwise how badly it wants unrolling. */
+static enum unrolling lower_rolled(struct lowering *l, struct loop *loop, bool may_give_up)
+{
+    const struct hlsl_stmt *stmt = loop->stmt;
+    unsigned int flags = stmt->hints & HLSL_HINT_LOOP ? IR_KEEP_BRANCH : 0;
+    enum unrolling wish = UNROLL_NOT;
+    const ir_lane *first_values;
+
+    loop->iteration = NULL;
+    find_carried_slots(l, loop);
+    region_begin(l, &loop->region, true);
+    first_values = slots_lanes(l, loop->carried.items, loop->carried.count);
+    loop->region.ref = ir_loop(&l->builder, first_values, loop->carried.count, flags);
+    slots_take_parameters(l, loop->region.ref, loop->carried.items, loop->carried.count);
+    widen_objects(l, loop);
+
+    if (!stmt->tests_last)
+        test_condition(l, loop);
+    lower_rolled_body(l, loop);
+
+    if (may_give_up && l->constant_demands != loop->region.constant_demands)
+        wish = UNROLL_AT_ANY_COST;
+    else if (may_give_up && loop->region.wants_unrolling && !loop->notes->too_long_to_unroll)
+        wish = UNROLL_IF_SHORT;
+
+    if (wish)
+    {
+        region_abandon(l, &loop->region);
+        return wish;
+    }
+    region_end(l, &loop->region);
+    widen_objects(l, loop);
+    return UNROLL_NOT;
 }
 
 static bool lower_iterations(struct lowering *l, struct loop *loop, enum unrolling unrolling)
@@ -204,6 +252,8 @@ static bool lower_iterations(struct lowering *l, struct loop *loop, enum unrolli
             break;
         }
         outcome = lower_iteration(l, loop, !counted && !stmt->unroll_limit);
+        if (outcome == ITERATION_DONE && stmt->step && l->builder.reachable)
+            lower_expr(l, stmt->step);
     }
     return outcome != ITERATION_FAILED;
 }

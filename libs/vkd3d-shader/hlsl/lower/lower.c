@@ -7,6 +7,7 @@
 #include "passes/passes.h"
 
 #define SHARED_MEMORY_LIMIT 32768u
+#define SHARED_MEMORY_LIMIT_MESH 28672u
 #define SHARED_MEMORY_LIMIT_MODEL_4 16384u
 
 static void build_code(struct lowering *l)
@@ -100,6 +101,8 @@ static void check_shared_memory(struct lowering *l)
     const uint32_t *group = l->program->group_size, thread_count = group[0] * group[1] * group[2];
     uint64_t size = 0;
 
+    if (l->program->stage == IR_STAGE_MESH)
+        limit = SHARED_MEMORY_LIMIT_MESH;
     for (const struct hlsl_variable *variable = l->unit->globals; variable; variable = variable->next)
     {
         const struct place *place = &l->variables[variable->id].place;
@@ -111,7 +114,7 @@ static void check_shared_memory(struct lowering *l)
             shader_error(l->context, &variable->location,
                     "in shader model 4, '%s' must be an array with an element for each of the %u threads",
                     variable->name, thread_count);
-        if ((size += 4 * (uint64_t)l->program->variables.items[place->variable].length) > limit)
+        if ((size += layout_size(&l->layouts, LAYOUT_PACKED, variable->type)) > limit)
         {
             shader_error(l->context, &variable->location, "'%s' takes group-shared memory past the limit of %u bytes",
                     variable->name, limit);
@@ -130,6 +133,8 @@ struct ir_program *hlsl_lower(
             [HLSL_STAGE_HULL] = IR_STAGE_HULL,
             [HLSL_STAGE_DOMAIN] = IR_STAGE_DOMAIN,
             [HLSL_STAGE_COMPUTE] = IR_STAGE_COMPUTE,
+            [HLSL_STAGE_MESH] = IR_STAGE_MESH,
+            [HLSL_STAGE_AMPLIFICATION] = IR_STAGE_AMPLIFICATION,
     };
     struct arena *arena = &context->arena;
     unsigned int model = unit->profile->model;
@@ -139,6 +144,7 @@ struct ir_program *hlsl_lower(
             .context = context,
             .arena = arena,
             .unit = unit,
+            .dialect = &unit->dialect,
             .model = model,
             .program = ir_program_create(context, stages[unit->profile->stage], model / 10, model % 10),
             .layouts = {{.arena = arena}},
@@ -150,6 +156,11 @@ struct ir_program *hlsl_lower(
             .is_strict = unit->options.ieee_strict,
             .location = &unit->entry->location,
     };
+    l->program->entry_name = unit->entry->name;
+    if (unit->patch_constant_function)
+        l->program->patch_function_name = unit->patch_constant_function->name;
+    if (unit->dialect.has_16_bit_types)
+        l->program->flags |= IR_PROGRAM_NATIVE_16_BIT;
     context->entry_location = unit->entry->location;
     if (unit->patch_constant_function == unit->entry)
         shader_fail_at(context, VKD3D_ERROR_NOT_IMPLEMENTED, l->location,

@@ -38,6 +38,7 @@ struct lowering
     struct shader_context *context;
     struct arena *arena;
     const struct hlsl_unit *unit;
+    const struct hlsl_dialect *dialect;
     unsigned int model;
     struct ir_program *program;
     struct ir_builder builder;
@@ -73,6 +74,13 @@ struct lowering
     uint64_t steps;
     unsigned int depth;
 };
+
+/* For the DXIL writer's errors. */
+static inline void note_location(struct lowering *l, const struct source_location *location)
+{
+    if (l->model >= 60)
+        ir_set_location(&l->builder, location);
+}
 
 /* value.c */
 
@@ -111,7 +119,7 @@ struct component *vector_components(struct lowering *l, ir_ref value);
 ir_lane component_lane(struct lowering *l, enum ir_scalar scalar, struct component component);
 bool component_constant(const struct lowering *l, struct component component, uint64_t *bits);
 bool value_constant(const struct lowering *l, ir_ref value, uint64_t *bits);
-/* Whether each component of a vector of f32 is known to be this number. */
+/* Whether each component of a vector of floats is known to be this number. */
 bool is_everywhere(const struct ir_builder *b, ir_ref value, float number);
 
 /* Calls "visit" for each scalar, vector, matrix and object in the type, with its first component and its offset. */

@@ -1,22 +1,28 @@
-/* Reads and writes the places that are in memory. A value is first laid out as the words that it covers, so that
- * neighbouring words move together whatever field they belong to. */
+/* Reads and writes the places that are in memory. A value is first laid out as the cells that it covers, so that
+ * neighbouring cells move together whatever field they belong to. A cell is a word, or a 16-bit value in packed memory.
+ * A 64-bit value is two, except in shared memory that is made of such values. */
 
 #include "hlsl/lower/place.h"
 #include "hlsl/lower/uniforms.h"
 
+#define WORD_SIZE 4
+#define HALF_SIZE 2
 #define WORDS_IN_ROW 4
 
 struct transfer
 {
     const struct place *place;
+    enum layout_rules rules;
     struct component *components;
-    /* A word of the place has "binding" set; its lane is what is read or to be written. */
-    struct component *words;
-    uint32_t first_word, word_count;
+    /* One for every "step" bytes. Where a cell starts, "binding" is its size, and its lane is read or to be written. */
+    struct component *cells;
+    uint32_t start, size, step;
+    enum ir_scalar shared_scalar; /* What group-shared memory or a payload is made of; IR_VOID elsewhere. */
 };
 
+/* The offsets are those of the components, in bytes from the transfer's start. */
 typedef void leaf_function(struct lowering *l, struct transfer *transfer, const struct hlsl_type *leaf,
-        struct component *components, struct component *const *words);
+        struct component *components, const uint32_t *offsets);
 
 struct transfer_walk
 {
@@ -24,24 +30,29 @@ struct transfer_walk
     leaf_function *function;
 };
 
+static struct component *cell_at(const struct transfer *transfer, uint32_t offset)
+{
+    return &transfer->cells[offset / transfer->step];
+}
+
 static void visit_leaf(
         struct lowering *l, void *state, const struct hlsl_type *leaf, uint32_t component, uint32_t offset)
 {
     const struct transfer_walk *walk = state;
     struct transfer *transfer = walk->transfer;
     const struct place *place = transfer->place;
-    struct component *words[ARRAY_SIZE(place->component_offsets)];
+    uint32_t offsets[ARRAY_SIZE(place->component_offsets)];
 
     if (!hlsl_is_numeric(leaf))
         return;
     for (unsigned int i = 0; i < leaf->component_count; ++i)
     {
-        uint32_t inner = leaf == place->type ? place->component_offsets[i]
-                                             : layout_component_offset(place_rules(place), leaf, i);
+        uint32_t inner =
+                leaf == place->type ? place->component_offsets[i] : layout_component_offset(transfer->rules, leaf, i);
 
-        words[i] = &transfer->words[(offset + inner) / 4 - transfer->first_word];
+        offsets[i] = offset + inner - transfer->start;
     }
-    walk->function(l, transfer, leaf, transfer->components + component, words);
+    walk->function(l, transfer, leaf, transfer->components + component, offsets);
 }
 
 static void for_each_leaf(struct lowering *l, struct transfer *transfer, leaf_function *function)
@@ -49,135 +60,220 @@ static void for_each_leaf(struct lowering *l, struct transfer *transfer, leaf_fu
     const struct place *place = transfer->place;
     struct transfer_walk walk = {transfer, function};
 
-    walk_leaves(l, &(struct leaf_walk){place_rules(place), visit_leaf, &walk}, place->type, 0, place->offset);
+    walk_leaves(l, &(struct leaf_walk){transfer->rules, visit_leaf, &walk}, place->type, 0, place->offset);
 }
 
-static void claim_words(struct lowering *l UNUSED, struct transfer *transfer UNUSED, const struct hlsl_type *leaf,
-        struct component *components UNUSED, struct component *const *words)
+static void claim_cells(struct lowering *l UNUSED, struct transfer *transfer, const struct hlsl_type *leaf,
+        struct component *components UNUSED, const uint32_t *offsets)
 {
+    unsigned int size = layout_scalar_size(transfer->rules, leaf->base);
+    unsigned int cell_size = MAX(MIN(size, WORD_SIZE), transfer->step);
+
     for (unsigned int i = 0; i < leaf->component_count; ++i)
     {
-        for (unsigned int j = 0; j < layout_scalar_size(leaf->base) / 4; ++j)
-            words[i][j].binding = 1;
+        for (unsigned int byte = 0; byte < size; byte += cell_size)
+            cell_at(transfer, offsets[i] + byte)->binding = cell_size;
     }
 }
 
-static void decode_words(struct lowering *l, struct transfer *transfer UNUSED, const struct hlsl_type *leaf,
-        struct component *components, struct component *const *words)
+static ir_lane decode_scalar(struct lowering *l, const struct transfer *transfer, enum hlsl_base base, uint32_t offset)
 {
+    unsigned int size = layout_scalar_size(transfer->rules, base);
+    const struct component *cell = cell_at(transfer, offset);
+
+    if (size > MAX(transfer->step, WORD_SIZE))
+        return IR_LANE(ir_bitcast(&l->builder, scalar_of_base(base),
+                               gather_strided(l, IR_I32, cell, 2, WORD_SIZE / transfer->step)),
+                0);
+    /* Half of a constant buffer's word. */
+    if (size < transfer->step)
+        return IR_LANE(ir_bitcast(&l->builder, IR_I16, gather(l, IR_I32, cell, 1)), offset % WORD_SIZE / HALF_SIZE);
+    return cell->lane;
+}
+
+static void decode_cells(struct lowering *l, struct transfer *transfer, const struct hlsl_type *leaf,
+        struct component *components, const uint32_t *offsets)
+{
+    enum hlsl_base stored = layout_stored_base(transfer->rules, leaf->base);
+
     for (unsigned int i = 0; i < leaf->component_count; ++i)
-        components[i].lane = leaf->base == HLSL_DOUBLE
-                ? IR_LANE(ir_bitcast(&l->builder, IR_F64, gather(l, IR_I32, words[i], 2)), 0)
-                : words[i]->lane;
-    for (unsigned int i = 0; leaf->base == HLSL_BOOL && i < leaf->component_count; i += leaf->columns)
+        components[i].lane = decode_scalar(l, transfer, stored, offsets[i]);
+    for (unsigned int i = 0; stored != leaf->base && i < leaf->component_count; i += leaf->columns)
         scatter_strided(components + i,
-                convert_vector(l, gather(l, IR_I32, components + i, leaf->columns), HLSL_UINT, HLSL_BOOL),
+                convert_vector(l, gather(l, scalar_of_base(stored), components + i, leaf->columns), stored, leaf->base),
                 leaf->columns, 1);
 }
 
-static void encode_words(struct lowering *l, struct transfer *transfer UNUSED, const struct hlsl_type *leaf,
-        struct component *components, struct component *const *words)
+static void encode_cells(struct lowering *l, struct transfer *transfer, const struct hlsl_type *leaf,
+        struct component *components, const uint32_t *offsets)
 {
+    enum hlsl_base stored = layout_stored_base(transfer->rules, leaf->base);
     const struct component *values = components;
 
-    if (leaf->base == HLSL_BOOL)
-        values = cast_components(l, components, leaf, hlsl_type_with_base(leaf, HLSL_UINT));
+    if (stored != leaf->base)
+        values = cast_components(l, components, leaf, hlsl_type_with_base(leaf, stored));
     for (unsigned int i = 0; i < leaf->component_count; ++i)
     {
-        if (leaf->base == HLSL_DOUBLE)
-            scatter_strided(words[i], ir_bitcast(&l->builder, IR_I32, gather(l, IR_F64, values + i, 1)), 2, 1);
+        if (hlsl_base_bits(stored) == 64 && transfer->shared_scalar != IR_I64)
+            scatter_strided(cell_at(transfer, offsets[i]),
+                    ir_bitcast(&l->builder, IR_I32, gather(l, scalar_of_base(stored), values + i, 1)), 2,
+                    WORD_SIZE / transfer->step);
         else
-            words[i]->lane = values[i].lane;
+            cell_at(transfer, offsets[i])->lane = values[i].lane;
     }
 }
 
 static struct transfer begin_transfer(struct lowering *l, const struct place *place, const struct component *components)
 {
-    struct transfer transfer = {place, (struct component *)components, NULL, place->offset / 4, 0};
-    uint32_t size = 0;
+    struct transfer transfer = {place, place_rules(place), (struct component *)components, NULL, place->offset, 0,
+            WORD_SIZE, place->kind == PLACE_SHARED ? l->program->variables.items[place->variable].type : IR_VOID};
 
     if (!hlsl_is_numeric(place->type))
-        size = layout_size(&l->layouts, place_rules(place), place->type);
+        transfer.size = layout_size(&l->layouts, transfer.rules, place->type);
     for (unsigned int i = 0; hlsl_is_numeric(place->type) && i < place->type->component_count; ++i)
-        size = MAX(size, place->component_offsets[i] + layout_scalar_size(place->type->base));
-    transfer.word_count = size / 4;
+        transfer.size =
+                MAX(transfer.size, place->component_offsets[i] + layout_scalar_size(transfer.rules, place->type->base));
 
     /* Rows and texels move whole. */
-    if (place_rules(place) == LAYOUT_ROWS || place->kind == PLACE_TEXEL)
+    if (transfer.rules != LAYOUT_PACKED)
     {
-        transfer.word_count = align_up(transfer.word_count + transfer.first_word % WORDS_IN_ROW, WORDS_IN_ROW);
-        transfer.first_word -= transfer.first_word % WORDS_IN_ROW;
+        transfer.size = align_up(transfer.size + transfer.start % ROW_SIZE, ROW_SIZE);
+        transfer.start -= transfer.start % ROW_SIZE;
     }
-    transfer.words = new_components(l, transfer.word_count);
-    for_each_leaf(l, &transfer, claim_words);
+    else if (transfer.shared_scalar == IR_I64)
+    {
+        transfer.step = 2 * WORD_SIZE;
+    }
+    else if (l->dialect->has_16_bit_types)
+    {
+        transfer.step = HALF_SIZE;
+    }
+    transfer.cells = new_components(l, transfer.size / transfer.step);
+    for_each_leaf(l, &transfer, claim_cells);
     return transfer;
 }
 
-/* A bit for each of the next four words that the place covers. */
-static unsigned int claimed_mask(const struct transfer *transfer, uint32_t word)
+/* A bit for each of the next four cells of this size that the place covers. */
+static unsigned int claimed_mask(const struct transfer *transfer, uint32_t offset, unsigned int size)
 {
     unsigned int mask = 0;
 
-    for (unsigned int i = 0; i < WORDS_IN_ROW && word + i < transfer->word_count; ++i)
-        mask |= (unsigned int)transfer->words[word + i].binding << i;
+    for (unsigned int i = 0; i < WORDS_IN_ROW && offset + i * size < transfer->size; ++i)
+        mask |= (unsigned int)(cell_at(transfer, offset + i * size)->binding == size) << i;
     return mask;
 }
 
 /* In rows or bytes, as the place counts. */
-static ir_ref address_of(struct lowering *l, const struct place *place, uint32_t word)
+static ir_ref address_of(struct lowering *l, const struct place *place, uint32_t offset)
 {
-    uint32_t offset = place_rules(place) == LAYOUT_ROWS ? word / WORDS_IN_ROW : 4 * word;
-
+    if (layout_has_rows(place_rules(place)))
+        offset /= ROW_SIZE;
     if (!place->varying)
         return ir_u32(&l->builder, offset);
     return offset ? ir_binary_integer(&l->builder, IR_OP_IADD, place->varying, offset) : place->varying;
 }
 
-static ir_ref load_row(struct lowering *l, const struct place *place, uint32_t word)
+static ir_ref load_row(struct lowering *l, const struct place *place, uint32_t offset)
 {
     struct ir_builder *b = &l->builder;
 
     if (place->kind == PLACE_UNIFORM)
-        return uniform_load_row(l, place->buffer, address_of(l, place, word));
+        return uniform_load_row(l, place->buffer, address_of(l, place, offset));
     if (place->kind == PLACE_VARIABLE)
-        return ir_load_variable(b, place->variable, address_of(l, place, word));
+        return ir_load_variable(b, place->variable, address_of(l, place, offset));
     return load_texel(l, place->descriptor, place->element, IR_NONE, IR_NONE, 0);
 }
 
 static void load_rows(struct lowering *l, struct transfer *transfer)
 {
-    for (uint32_t word = 0; word < transfer->word_count; word += WORDS_IN_ROW)
+    for (uint32_t offset = 0; offset < transfer->size; offset += ROW_SIZE)
     {
-        unsigned int mask = claimed_mask(transfer, word);
+        unsigned int mask = claimed_mask(transfer, offset, WORD_SIZE);
 
         if (mask)
-            scatter_strided(transfer->words + word, load_row(l, transfer->place, transfer->first_word + word),
+            scatter_strided(cell_at(transfer, offset), load_row(l, transfer->place, transfer->start + offset),
                     highest_bit(mask) + 1, 1);
     }
 }
 
+static enum ir_scalar cell_scalar(unsigned int size)
+{
+    if (size == WORD_SIZE)
+        return IR_I32;
+    return size == HALF_SIZE ? IR_I16 : IR_I64;
+}
+
+/* A 16-bit value among words is reached through the word that holds it. */
+struct half_address
+{
+    ir_ref word, shift;
+};
+
+static bool is_among_words(const struct transfer *transfer, unsigned int size)
+{
+    return size == HALF_SIZE && transfer->shared_scalar == IR_I32;
+}
+
+static struct half_address split_address(struct ir_builder *b, ir_ref address)
+{
+    ir_ref shift = ir_binary_integer(b, IR_OP_SHL, ir_binary_integer(b, IR_OP_AND, address, HALF_SIZE), 3);
+
+    return (struct half_address){ir_binary_integer(b, IR_OP_AND, address, ~(WORD_SIZE - 1u)), shift};
+}
+
+static ir_ref load_half(struct ir_builder *b, const struct place *place, ir_ref address)
+{
+    struct half_address half = split_address(b, address);
+    ir_ref word =
+            IR_BUILD(b, (.op = IR_OP_LOAD_SHARED, .type = IR_I32, .index = place->variable), place->element, half.word);
+
+    return ir_convert(b, IR_OP_UTOU, IR_I16, ir_binary(b, IR_OP_USHR, word, half.shift));
+}
+
+/* Another thread may be writing the other half. */
+static void store_half(struct ir_builder *b, const struct place *place, ir_ref address, ir_ref value)
+{
+    struct ir_instr head = {.op = IR_OP_ATOMIC_SHARED, .type = IR_I32, .index = place->variable, .imm = IR_ATOMIC_AND};
+    struct half_address half = split_address(b, address);
+    ir_ref kept = ir_unary(b, IR_OP_NOT, ir_binary(b, IR_OP_SHL, ir_u32(b, UINT16_MAX), half.shift));
+    ir_ref operands[] = {place->element, half.word, kept, IR_NONE};
+
+    ir_build(b, &head, operands, ARRAY_SIZE(operands));
+    head.imm = IR_ATOMIC_OR;
+    operands[2] = ir_binary(b, IR_OP_SHL, ir_convert(b, IR_OP_UTOU, IR_I32, value), half.shift);
+    ir_build(b, &head, operands, ARRAY_SIZE(operands));
+}
+
+/* One load may reach across cells that it does not need. */
 static void load_runs(struct lowering *l, struct transfer *transfer)
 {
     const struct place *place = transfer->place;
     struct ir_builder *b = &l->builder;
 
-    for (uint32_t word = 0, width; word < transfer->word_count; word += width)
+    for (uint32_t offset = 0; offset < transfer->size; offset += transfer->step)
     {
-        unsigned int mask = claimed_mask(transfer, word);
+        uint32_t size = cell_at(transfer, offset)->binding, mask;
         ir_ref address, value;
         ir_type type;
 
-        if (width = 1, !(mask & 1))
+        if (!size)
             continue;
-        width = highest_bit(mask) + 1;
-        type = IR_VECTOR(IR_I32, width);
-        address = address_of(l, place, transfer->first_word + word);
-        if (place->kind == PLACE_SHARED)
+        mask = is_among_words(transfer, size) ? 1 : claimed_mask(transfer, offset, size);
+        type = IR_VECTOR(cell_scalar(size), highest_bit(mask) + 1);
+        address = address_of(l, place, transfer->start + offset);
+        if (is_among_words(transfer, size))
+            value = load_half(b, place, address);
+        else if (place->kind == PLACE_SHARED)
             value = IR_BUILD(
                     b, (.op = IR_OP_LOAD_SHARED, .type = type, .index = place->variable), place->element, address);
         else
             value = IR_BUILD(b, (.op = IR_OP_LOAD_BUFFER, .type = type), place->descriptor, place->element, address);
-        scatter_strided(transfer->words + word, value, width, 1);
+        while (mask)
+        {
+            unsigned int component = take_lowest_bit(&mask);
+
+            *cell_at(transfer, offset + component * size) = (struct component){.lane = IR_LANE(value, component)};
+        }
     }
 }
 
@@ -232,11 +328,11 @@ void memory_load(struct lowering *l, const struct place *place, struct component
         return;
 
     transfer = begin_transfer(l, place, components);
-    if (place->kind == PLACE_SHARED || place->kind == PLACE_STRUCTURED)
+    if (transfer.rules == LAYOUT_PACKED)
         load_runs(l, &transfer);
     else
         load_rows(l, &transfer);
-    for_each_leaf(l, &transfer, decode_words);
+    for_each_leaf(l, &transfer, decode_cells);
 }
 
 struct component *texel_components(struct lowering *l, const struct hlsl_type *type, ir_ref texel)
@@ -247,30 +343,25 @@ struct component *texel_components(struct lowering *l, const struct hlsl_type *t
 
     place_set_type(&place, type);
     transfer = begin_transfer(l, &place, components);
-    scatter_strided(transfer.words, texel, MIN(transfer.word_count, WORDS_IN_ROW), 1);
-    for_each_leaf(l, &transfer, decode_words);
+    scatter_strided(transfer.cells, texel, MIN(transfer.size / WORD_SIZE, WORDS_IN_ROW), 1);
+    for_each_leaf(l, &transfer, decode_cells);
     return components;
 }
 
 static void store_rows(struct lowering *l, const struct transfer *transfer)
 {
-    for (uint32_t word = 0; word < transfer->word_count; word += WORDS_IN_ROW)
-    {
-        struct component packed[WORDS_IN_ROW];
-        unsigned int mask = 0, count = 0;
+    const struct place *place = transfer->place;
 
-        for (unsigned int i = 0; i < WORDS_IN_ROW; ++i)
-        {
-            if (!transfer->words[word + i].binding)
-                continue;
-            packed[count++] = transfer->words[word + i];
-            mask |= 1u << i;
-        }
+    for (uint32_t offset = 0; offset < transfer->size; offset += ROW_SIZE)
+    {
+        unsigned int mask = claimed_mask(transfer, offset, WORD_SIZE), count = 0;
+        struct component packed[WORDS_IN_ROW];
+
+        for (uint32_t rest = mask; rest;)
+            packed[count++] = cell_at(transfer, offset)[take_lowest_bit(&rest)];
         if (mask)
-            ir_store_variable(&l->builder, transfer->place->variable,
-                    address_of(l, transfer->place, transfer->first_word + word), mask,
-                    gather(l, ir_scalar_of(l->program->variables.items[transfer->place->variable].type), packed,
-                            count));
+            ir_store_variable(&l->builder, place->variable, address_of(l, place, transfer->start + offset), mask,
+                    gather(l, ir_scalar_of(l->program->variables.items[place->variable].type), packed, count));
     }
 }
 
@@ -279,37 +370,57 @@ static void store_runs(struct lowering *l, const struct transfer *transfer)
     const struct place *place = transfer->place;
     struct ir_builder *b = &l->builder;
 
-    for (uint32_t word = 0, width; word < transfer->word_count; word += MAX(width, 1))
+    for (uint32_t offset = 0; offset < transfer->size;)
     {
+        unsigned int size = cell_at(transfer, offset)->binding, width;
         ir_ref address, value;
 
-        if (!(width = lowest_bit(~claimed_mask(transfer, word))))
+        if (!size)
+        {
+            offset += transfer->step;
             continue;
-        address = address_of(l, place, transfer->first_word + word);
-        value = gather(l, IR_I32, transfer->words + word, width);
-        if (place->kind == PLACE_SHARED)
+        }
+        width = is_among_words(transfer, size) ? 1 : lowest_bit(~claimed_mask(transfer, offset, size));
+        address = address_of(l, place, transfer->start + offset);
+        value = gather_strided(l, cell_scalar(size), cell_at(transfer, offset), width, size / transfer->step);
+        if (is_among_words(transfer, size))
+            store_half(b, place, address, value);
+        else if (place->kind == PLACE_SHARED)
             IR_BUILD(b, (.op = IR_OP_STORE_SHARED, .index = place->variable), place->element, address, value);
         else
             IR_BUILD(b, (.op = IR_OP_STORE_BUFFER), place->descriptor, place->element, address, value);
+        offset += width * size;
     }
 }
 
 static void store_texel(struct lowering *l, const struct transfer *transfer)
 {
     const struct place *place = transfer->place;
-    unsigned int count = place->element_size / 4;
+    unsigned int count = place->texel_size / WORD_SIZE;
+    uint32_t missing = ~claimed_mask(transfer, 0, WORD_SIZE) & ((1u << count) - 1);
     ir_type type = ir_texel_type(ir_resource_of(l->program, place->descriptor));
 
-    if (claimed_mask(transfer, 0) != (1u << count) - 1)
+    if (missing && !l->dialect->stores_part_of_texel)
     {
         fault_keep(
                 l, fault_value(l, l->location, "a store to a typed view must write all of the element's components"));
         return;
     }
+    for (ir_ref old = missing ? load_row(l, place, 0) : IR_NONE; missing;)
+    {
+        unsigned int component = take_lowest_bit(&missing);
+
+        transfer->cells[component].lane = IR_LANE(old, component);
+    }
     for (unsigned int i = count; i < WORDS_IN_ROW; ++i)
-        transfer->words[i] = transfer->words[0];
+        transfer->cells[i] = transfer->cells[0];
     IR_BUILD(&l->builder, (.op = IR_OP_STORE_TEXEL), place->descriptor, place->element,
-            gather(l, ir_scalar_of(type), transfer->words, WORDS_IN_ROW));
+            gather(l, ir_scalar_of(type), transfer->cells, WORDS_IN_ROW));
+}
+
+static bool is_payload(const struct lowering *l, const struct place *place)
+{
+    return place->kind == PLACE_SHARED && l->program->variables.items[place->variable].storage == IR_STORAGE_PAYLOAD;
 }
 
 void memory_store(struct lowering *l, const struct place *place, const struct component *components)
@@ -331,39 +442,49 @@ void memory_store(struct lowering *l, const struct place *place, const struct co
     }
 
     transfer = begin_transfer(l, place, components);
-    for_each_leaf(l, &transfer, encode_words);
+    for_each_leaf(l, &transfer, encode_cells);
     if (place->kind == PLACE_VARIABLE)
         store_rows(l, &transfer);
     else if (place->kind == PLACE_TEXEL)
         store_texel(l, &transfer);
     else if (place->kind == PLACE_UNIFORM)
         fault_keep(l, fault_value(l, l->location, "a constant buffer cannot be written to"));
+    else if (is_payload(l, place))
+        fault_keep(l, fault_value(l, l->location, "a mesh shader's payload cannot be written to"));
     else
         store_runs(l, &transfer);
 }
 
 ir_ref memory_atomic(struct lowering *l, const struct place *place, enum ir_atomic op, ir_ref value, ir_ref comparand)
 {
-    uint32_t word = (place->offset + place->component_offsets[0]) / 4;
+    uint32_t offset = place->offset + place->component_offsets[0];
     struct ir_builder *b = &l->builder;
+    ir_type type = ir_bit_width(ir_type_of(b, value)) == 64 ? IR_I64 : IR_I32;
     ir_ref fault;
 
-    /* A float is exchanged as its bits. */
-    value = ir_bitcast(b, IR_I32, value);
-    if (place->kind == PLACE_SHARED)
-        return IR_BUILD(b, (.op = IR_OP_ATOMIC_SHARED, .type = IR_I32, .index = place->variable, .imm = op),
-                place->element, address_of(l, place, word), value, comparand);
-    if (place->kind == PLACE_STRUCTURED)
-        return IR_BUILD(b, (.op = IR_OP_ATOMIC_BUFFER, .type = IR_I32, .imm = op), place->descriptor, place->element,
-                address_of(l, place, word), value, comparand);
-    if (place->kind == PLACE_TEXEL && place->element_size == 4)
-        return IR_BUILD(b, (.op = IR_OP_ATOMIC_TEXEL, .type = IR_I32, .imm = op), place->descriptor, place->element,
+    /* A float is compared and exchanged as its bits. */
+    value = ir_bitcast(b, type, value);
+    if (comparand)
+        comparand = ir_bitcast(b, type, comparand);
+    if (place->kind == PLACE_SHARED && l->program->variables.items[place->variable].type != type)
+        shader_fail_at(l->context, VKD3D_ERROR_NOT_IMPLEMENTED, l->location,
+                "a 64-bit atomic on '%s' is not supported, as it holds other types too; give the 64-bit integers a "
+                "variable of their own",
+                l->program->variables.items[place->variable].name);
+    if (place->kind == PLACE_SHARED && !is_payload(l, place))
+        return IR_BUILD(b, (.op = IR_OP_ATOMIC_SHARED, .type = type, .index = place->variable, .imm = op),
+                place->element, address_of(l, place, offset), value, comparand);
+    if (place->kind == PLACE_BUFFER)
+        return IR_BUILD(b, (.op = IR_OP_ATOMIC_BUFFER, .type = type, .imm = op), place->descriptor, place->element,
+                address_of(l, place, offset), value, comparand);
+    if (place->kind == PLACE_TEXEL && 8 * place->texel_size == ir_bit_width(type))
+        return IR_BUILD(b, (.op = IR_OP_ATOMIC_TEXEL, .type = type, .imm = op), place->descriptor, place->element,
                 value, comparand);
     if (place->kind == PLACE_NOWHERE)
-        return ir_u32(b, 0);
+        return ir_splat(b, type, 0);
 
     fault = fault_value(l, l->location,
             "an interlocked operation needs group-shared memory, a structured buffer, or a view of single integers");
     fault_keep(l, fault);
-    return fault;
+    return ir_splat(b, type, 0);
 }

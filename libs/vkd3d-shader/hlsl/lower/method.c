@@ -138,16 +138,22 @@ static const struct component *lower_level_query(const struct method_call *call)
     return vector_components(call->l, levels) + call->variant;
 }
 
-static const struct component *lower_structured_load(const struct method_call *call)
+/* The status is that of the first word. */
+static const struct component *load_from_buffer(const struct method_call *call, const struct place *place)
 {
-    ir_ref element = call->arguments[HLSL_ROLE_COORDINATE];
-    struct place place = place_in_resource(call->l, call->object, call->descriptor, element);
-
     if (status_flag(call))
         give_status(call,
                 IR_BUILD(call->b, (.op = IR_OP_LOAD_BUFFER, .type = IR_I32, .flags = IR_WITH_STATUS), call->descriptor,
-                        element, ir_u32(call->b, 0)));
-    return place_load(call->l, &place);
+                        place->element, place->varying ? place->varying : ir_u32(call->b, 0)));
+    return place_load(call->l, place);
+}
+
+static const struct component *lower_structured_load(const struct method_call *call)
+{
+    struct place place =
+            place_in_resource(call->l, call->object, call->descriptor, call->arguments[HLSL_ROLE_COORDINATE]);
+
+    return load_from_buffer(call, &place);
 }
 
 static const struct component *lower_load(const struct method_call *call)
@@ -207,20 +213,36 @@ static const struct component *lower_sample_position(const struct method_call *c
                     call->arguments[HLSL_ROLE_SAMPLE_INDEX]));
 }
 
+static struct place raw_place(const struct method_call *call, const struct hlsl_type *type)
+{
+    struct place place = {
+            .kind = PLACE_BUFFER, .varying = call->arguments[HLSL_ROLE_COORDINATE], .descriptor = call->descriptor};
+
+    place_set_type(&place, type);
+    return place;
+}
+
 static const struct component *lower_raw_load(const struct method_call *call)
 {
-    ir_type type = IR_VECTOR(IR_I32, call->expr->type->component_count);
-    ir_ref words = IR_BUILD(call->b, (.op = IR_OP_LOAD_BUFFER, .type = type, .flags = status_flag(call)),
-            call->descriptor, IR_NONE, call->arguments[HLSL_ROLE_COORDINATE]);
+    const struct hlsl_type *type = call->expr->type;
+    struct place place = raw_place(call, type);
+    ir_ref words;
 
+    if (type->class > HLSL_CLASS_VECTOR || type->base != HLSL_UINT)
+        return load_from_buffer(call, &place);
+    words = IR_BUILD(call->b,
+            (.op = IR_OP_LOAD_BUFFER, .type = IR_VECTOR(IR_I32, type->component_count), .flags = status_flag(call)),
+            call->descriptor, IR_NONE, place.varying);
     give_status(call, words);
     return vector_components(call->l, words);
 }
 
 static const struct component *lower_raw_store(const struct method_call *call)
 {
-    IR_BUILD(call->b, (.op = IR_OP_STORE_BUFFER), call->descriptor, IR_NONE, call->arguments[HLSL_ROLE_COORDINATE],
-            lower_vector(call->l, hlsl_method_argument(call->expr, HLSL_ROLE_VALUE)));
+    const struct hlsl_expr *value = hlsl_method_argument(call->expr, HLSL_ROLE_VALUE);
+    struct place place = raw_place(call, value->type);
+
+    place_store(call->l, &place, lower_expr(call->l, value));
     return NULL;
 }
 
@@ -234,12 +256,15 @@ enum ir_atomic atomic_for_base(enum ir_atomic op, enum hlsl_base base)
 static const struct component *lower_raw_atomic(const struct method_call *call)
 {
     const struct hlsl_expr *value = hlsl_method_argument(call->expr, HLSL_ROLE_VALUE);
-    enum ir_atomic op = atomic_for_base(call->variant, value->type->base);
+    const struct hlsl_expr *target = hlsl_method_argument(call->expr, HLSL_ROLE_OLD_VALUE);
+    enum hlsl_base base = value->type->base;
+    struct place place = raw_place(call, value->type);
+    ir_ref old = memory_atomic(call->l, &place, atomic_for_base(call->variant, base), lower_vector(call->l, value),
+            call->arguments[HLSL_ROLE_REFERENCE]);
 
-    give(call, HLSL_ROLE_OLD_VALUE,
-            IR_BUILD(call->b, (.op = IR_OP_ATOMIC_BUFFER, .type = IR_I32, .imm = op), call->descriptor, IR_NONE,
-                    call->arguments[HLSL_ROLE_COORDINATE], lower_vector(call->l, value),
-                    call->arguments[HLSL_ROLE_REFERENCE]));
+    if (target)
+        store_output(
+                call->l, target, vector_components(call->l, old), value->type, base == HLSL_INT ? HLSL_UINT : base);
     return NULL;
 }
 
@@ -325,6 +350,7 @@ const struct component *lower_method(struct lowering *l, const struct hlsl_expr 
         call.arguments[role] =
                 argument && role == HLSL_ROLE_SAMPLER ? lower_descriptor(l, argument) : lower_vector(l, argument);
     }
+    note_location(l, &expr->location);
     if (l->builder.reachable)
         result = rows[expr->method].function(&call);
     return result ? result : new_components(l, expr->type->component_count);
@@ -363,8 +389,8 @@ const struct component *lower_old_sampling(const struct intrinsic_call *call)
 
     if (l->model >= 51)
         return fault_components(l, expr->type,
-                fault_value(l, &expr->location, "shader model 5.1 has no %s(); use a texture object and its methods",
-                        expr->availability->name));
+                fault_value(l, &expr->location, "shader model %u.%u has no %s(); use a texture object and its methods",
+                        l->model / 10, l->model % 10, expr->availability->name));
 
     operands[IR_IMAGE_SAMPLER] = object_descriptor(l, *call->inputs[0], sampler->type, &sampler->location);
     operands[IR_IMAGE] =

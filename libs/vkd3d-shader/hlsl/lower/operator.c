@@ -57,16 +57,21 @@ static ir_ref subtract(const struct each *each)
             ir_unary(each->b, real ? IR_OP_FNEG : IR_OP_INEG, each->operands[1]));
 }
 
+static ir_ref fault_like(const struct each *each, const char *message)
+{
+    ir_ref fault = fault_value(each->l, &each->expr->location, "%s", message);
+
+    fault = ir_broadcast(each->b, fault, ir_width(ir_type_of(each->b, each->operands[0])));
+    return convert_vector(each->l, fault, HLSL_INT, each->base);
+}
+
 ir_ref float_remainder(const struct each *each)
 {
     struct ir_builder *b = each->b;
     ir_ref quotient, fraction, divisor = each->operands[1];
 
     if (each->base == HLSL_DOUBLE)
-        return convert_vector(each->l,
-                ir_broadcast(b, fault_value(each->l, &each->expr->location, "doubles have no remainder operator"),
-                        ir_width(ir_type_of(b, divisor))),
-                HLSL_INT, HLSL_DOUBLE);
+        return fault_like(each, "doubles have no remainder operator");
     quotient = ir_binary(b, IR_OP_FDIV, each->operands[0], divisor);
     fraction = ir_unary(b, IR_OP_FFRACT, ir_unary(b, IR_OP_FABS, quotient));
     fraction = ir_select(b, ir_binary_float(b, IR_OP_FGE, quotient, 0), fraction, ir_unary(b, IR_OP_FNEG, fraction));
@@ -83,10 +88,7 @@ static ir_ref divide_unsigned(const struct each *each, enum ir_op op, ir_ref div
     {
         bool known = ir_lane_constant(each->b->code, IR_LANE(divisor, i), &bits[i]);
 
-        if (known && !bits[i])
-            return ir_broadcast(
-                    each->b, fault_value(each->l, &each->expr->location, "integer division by zero"), ir_width(type));
-        if ((is_shift = is_shift && known && is_power_of_two(bits[i])))
+        if ((is_shift = is_shift && known && bits[i] <= UINT32_MAX && is_power_of_two(bits[i])))
             bits[i] = op == IR_OP_UDIV ? lowest_bit(bits[i]) : bits[i] - 1;
     }
     if (is_shift)
@@ -100,18 +102,31 @@ static ir_ref magnitude(struct ir_builder *b, ir_ref value)
     return ir_binary(b, IR_OP_IMAX, value, ir_unary(b, IR_OP_INEG, value));
 }
 
+static bool has_zero(const struct ir_builder *b, ir_ref value)
+{
+    uint64_t bits;
+
+    for (unsigned int i = 0; i < ir_width(ir_type_of(b, value)); ++i)
+    {
+        if (ir_lane_constant(b->code, IR_LANE(value, i), &bits) && !bits)
+            return true;
+    }
+    return false;
+}
+
 static ir_ref divide_integers(const struct each *each, enum ir_op op)
 {
     ir_ref dividend = each->operands[0], divisor = each->operands[1], sign, result;
     struct ir_builder *b = each->b;
 
+    if (has_zero(b, divisor))
+        return fault_like(each, "integer division by zero");
     if (!hlsl_base_is_signed_integer(each->base))
         return divide_unsigned(each, op, dividend, divisor);
+    if (each->l->dialect->has_dxil_arithmetic)
+        return ir_binary(b, op == IR_OP_UDIV ? IR_OP_IDIV : IR_OP_IREM, dividend, divisor);
     if (each->base != HLSL_INT)
-        return ir_broadcast(b,
-                fault_value(each->l, &each->expr->location,
-                        "signed integers of minimum precision cannot be divided; cast them to int"),
-                ir_width(ir_type_of(b, divisor)));
+        return fault_like(each, "signed integers of minimum precision cannot be divided; cast them to int");
 
     sign = op == IR_OP_UDIV ? ir_binary(b, IR_OP_XOR, dividend, divisor) : dividend;
     dividend = magnitude(b, dividend);

@@ -11,9 +11,15 @@
 
 enum layout_rules place_rules(const struct place *place)
 {
-    if (place->kind <= PLACE_CONSTANT)
-        return LAYOUT_COMPONENTS;
-    return place->kind <= PLACE_VARIABLE ? LAYOUT_ROWS : LAYOUT_PACKED;
+    static const uint8_t rules[PLACE_CHOICE + 1] = {
+            [PLACE_UNIFORM] = LAYOUT_ROWS,
+            [PLACE_VARIABLE] = LAYOUT_REGISTERS,
+            [PLACE_SHARED] = LAYOUT_PACKED,
+            [PLACE_BUFFER] = LAYOUT_PACKED,
+            [PLACE_TEXEL] = LAYOUT_TEXEL,
+    };
+
+    return rules[place->kind];
 }
 
 void place_set_type(struct place *place, const struct hlsl_type *type)
@@ -42,10 +48,10 @@ static struct place place_of_value(const struct hlsl_type *type, const struct co
 struct place place_in_resource(struct lowering *l, const struct hlsl_type *object, ir_ref descriptor, ir_ref element)
 {
     struct place place = {
-            .kind = hlsl_object_info(object)->dimension == HLSL_DIMENSION_STRUCTURED ? PLACE_STRUCTURED : PLACE_TEXEL,
+            .kind = hlsl_object_info(object)->dimension == HLSL_DIMENSION_STRUCTURED ? PLACE_BUFFER : PLACE_TEXEL,
             .element = element,
             .descriptor = descriptor,
-            .element_size = layout_size(&l->layouts, LAYOUT_PACKED, object->element),
+            .texel_size = layout_size(&l->layouts, LAYOUT_TEXEL, object->element),
     };
 
     place_set_type(&place, object->element);
@@ -93,10 +99,11 @@ static bool is_uniform_object_array(const struct place *place)
     return place->kind == PLACE_UNIFORM && hlsl_innermost_element(place->type)->class == HLSL_CLASS_OBJECT;
 }
 
-/* The elements of a shared array are those of the IR's variable. */
-static bool is_whole_shared_array(const struct place *place)
+/* The elements of a shared array are those of the IR's variable, and those of an output its vertices or primitives. */
+static bool is_whole_array(const struct place *place)
 {
-    return place->kind == PLACE_SHARED && !place->element && place->root->type->class == HLSL_CLASS_ARRAY;
+    return (place->kind == PLACE_SHARED || place->kind == PLACE_OUTPUT) && !place->element
+            && place->root->type->class == HLSL_CLASS_ARRAY;
 }
 
 static ir_ref add_scaled(struct lowering *l, ir_ref sum, ir_ref index, uint32_t scale)
@@ -130,7 +137,7 @@ void place_select_element(struct lowering *l, struct place *place, uint32_t inde
 
     if (is_uniform_object_array(place))
         place->element = add_scaled(l, place->element, ir_u32(&l->builder, index), element->component_count);
-    else if (is_whole_shared_array(place))
+    else if (is_whole_array(place))
         place->element = ir_u32(&l->builder, index);
     else
         place->offset += index * layout_stride(&l->layouts, place_rules(place), element);
@@ -193,8 +200,8 @@ static uint32_t addressable_stride(const struct place *place)
     const uint8_t *offsets = place->component_offsets;
     int stride = width < place->type->component_count ? offsets[width] - offsets[0] : 0;
 
-    if (place->kind <= PLACE_CONSTANT || place->kind == PLACE_TEXEL || stride <= 0
-            || (place_rules(place) == LAYOUT_ROWS && stride % ROW_SIZE))
+    if (place->kind <= PLACE_CONSTANT || place->kind >= PLACE_TEXEL || stride <= 0
+            || (layout_has_rows(place_rules(place)) && stride % ROW_SIZE))
         return 0;
     for (unsigned int i = width; i < place->type->component_count; ++i)
     {
@@ -208,7 +215,7 @@ static void address_element(struct lowering *l, struct place *place, ir_ref inde
 {
     if (stride)
         place->varying =
-                add_scaled(l, place->varying, index, place_rules(place) == LAYOUT_ROWS ? stride / ROW_SIZE : stride);
+                add_scaled(l, place->varying, index, layout_has_rows(place_rules(place)) ? stride / ROW_SIZE : stride);
     if (place->kind == PLACE_UNIFORM)
     {
         place->binding = BINDING_AMBIGUOUS;
@@ -271,7 +278,7 @@ static void index_held_array(struct lowering *l, struct place *place, ir_ref ind
         if (place->kind != PLACE_CONSTANT)
             wish_for_known_index(l, index);
         if (move_to_memory(l, place, for_writing))
-            address_element(l, place, index, layout_stride(&l->layouts, LAYOUT_ROWS, type->element));
+            address_element(l, place, index, layout_stride(&l->layouts, LAYOUT_REGISTERS, type->element));
         else /* The shader will be lowered again; until then any value will do, as long as it is not known. */
             *place = place_of_value(type->element, fault_components(l, type->element, index));
     }
@@ -303,12 +310,12 @@ static void select_index(struct lowering *l, struct place *place, struct compone
         place->non_uniform |= index.non_uniform;
         place_set_type(place, place->type->element);
     }
-    else if (is_whole_shared_array(place))
+    else if (is_whole_array(place))
     {
         place->element = value;
         place_set_type(place, place->type->element);
     }
-    else if (place->kind == PLACE_TEXEL)
+    else if (place->kind >= PLACE_TEXEL)
     {
         make_choice(l, place, value);
     }
@@ -458,7 +465,7 @@ struct place lower_place(struct lowering *l, const struct hlsl_expr *expr, bool 
     return place;
 }
 
-static uint32_t component_position(const struct place *place, uint32_t component)
+uint32_t place_component_position(const struct place *place, uint32_t component)
 {
     return place->offset + (hlsl_is_numeric(place->type) ? place->component_offsets[component] : component);
 }
@@ -470,7 +477,7 @@ static const struct component *load_constant(struct lowering *l, const struct pl
     if (!hlsl_is_numeric(place->type))
         return constant_components(l, place->type, place->values + place->offset);
     for (uint32_t i = 0; i < place->type->component_count; ++i)
-        values[i] = place->values[component_position(place, i)];
+        values[i] = place->values[place_component_position(place, i)];
     return constant_components(l, place->type, values);
 }
 
@@ -507,14 +514,16 @@ const struct component *place_load(struct lowering *l, const struct place *place
         return load_constant(l, place);
     if (place->kind == PLACE_CHOICE)
         return load_choice(l, place);
+    if (place->kind == PLACE_OUTPUT)
+        return mesh_output_load(l, place);
 
     components = new_components(l, count);
     if (place->kind > PLACE_CONSTANT)
         memory_load(l, place, components);
     for (uint32_t i = 0; i < count && place->kind == PLACE_SLOTS; ++i)
-        components[i] = l->slots.items[component_position(place, i)].value;
+        components[i] = l->slots.items[place_component_position(place, i)].value;
     for (uint32_t i = 0; i < count && place->kind == PLACE_VALUE; ++i)
-        components[i] = place->components[component_position(place, i)];
+        components[i] = place->components[place_component_position(place, i)];
     return components;
 }
 
@@ -563,10 +572,12 @@ void place_store(struct lowering *l, const struct place *place, const struct com
 
     if (place->kind == PLACE_CHOICE)
         store_choice(l, place, components);
+    else if (place->kind == PLACE_OUTPUT)
+        mesh_output_store(l, place, components);
     else if (place->kind > PLACE_CONSTANT)
         memory_store(l, place, components);
     for (uint32_t i = 0; i < place->type->component_count && place->kind == PLACE_SLOTS; ++i)
-        slot_set(l, component_position(place, i), components[i]);
+        slot_set(l, place_component_position(place, i), components[i]);
 }
 
 void place_store_cast(

@@ -10,13 +10,15 @@ enum place_kind
     PLACE_SLOTS,
     PLACE_VALUE,
     PLACE_CONSTANT,
-    /* "offset" counts bytes in LAYOUT_ROWS, and "varying" counts rows. */
+    /* "offset" counts bytes, and "varying" counts rows. */
     PLACE_UNIFORM,
     PLACE_VARIABLE,
-    /* "offset" and "varying" count bytes in LAYOUT_PACKED. */
+    /* "offset" and "varying" count bytes. */
     PLACE_SHARED,
-    PLACE_STRUCTURED,
+    PLACE_BUFFER, /* Raw or structured. */
     PLACE_TEXEL,
+    /* A mesh shader's vertices, primitives or indices. "offset" counts the components of one. */
+    PLACE_OUTPUT,
     /* One of a few places, by a value that is not known. */
     PLACE_CHOICE,
 };
@@ -29,8 +31,8 @@ struct place
     /* Of each component of a scalar, vector or matrix, from "offset". */
     uint8_t component_offsets[16];
     ir_ref varying; /* Added to the offset; may be IR_NONE. */
-    /* A shared array's or a structured buffer's element; a texel's coordinate; which choice; or, in a uniform array of
-     * objects, the element. */
+    /* A shared or output array's or a structured buffer's element; a texel's coordinate; which choice; or, in a uniform
+     * array of objects, the element. */
     ir_ref element;
     bool precise;
     bool non_uniform; /* Of a uniform array's element. */
@@ -41,15 +43,16 @@ struct place
         const struct component *components; /* PLACE_VALUE */
         const union hlsl_value *values; /* PLACE_CONSTANT */
         uint32_t variable; /* PLACE_VARIABLE and PLACE_SHARED */
+        const struct ports *ports; /* PLACE_OUTPUT */
         struct /* PLACE_UNIFORM */
         {
             struct component buffer;
             uint32_t binding; /* Of its first object. */
         };
-        struct /* PLACE_STRUCTURED and PLACE_TEXEL */
+        struct /* PLACE_BUFFER and PLACE_TEXEL */
         {
             ir_ref descriptor;
-            uint32_t element_size;
+            uint32_t texel_size;
         };
         struct /* PLACE_CHOICE */
         {
@@ -85,6 +88,8 @@ struct place place_in_resource(struct lowering *l, const struct hlsl_type *objec
 struct place lower_place(struct lowering *l, const struct hlsl_expr *expr, bool for_writing);
 void place_select_element(struct lowering *l, struct place *place, uint32_t index);
 void place_select_field(struct lowering *l, struct place *place, uint32_t index);
+/* Where a component lies, in a place that counts components. */
+uint32_t place_component_position(const struct place *place, uint32_t component);
 
 const struct component *place_load(struct lowering *l, const struct place *place);
 void place_store(struct lowering *l, const struct place *place, const struct component *components);
@@ -112,3 +117,8 @@ void memory_store(struct lowering *l, const struct place *place, const struct co
 ir_ref memory_atomic(struct lowering *l, const struct place *place, enum ir_atomic op, ir_ref value, ir_ref comparand);
 /* The value of a structured buffer's or a texture's element, from the results of a read. */
 struct component *texel_components(struct lowering *l, const struct hlsl_type *type, ir_ref texel);
+
+/* mesh.c: PLACE_OUTPUT. */
+
+const struct component *mesh_output_load(struct lowering *l, const struct place *place);
+void mesh_output_store(struct lowering *l, const struct place *place, const struct component *components);

@@ -65,10 +65,12 @@ static void find_used_bindings(struct lowering *l)
         used_count = l->model >= 51 ? binding->count : l->uniforms->origins.items[i].element + 1;
         binding->used_count = MAX(binding->used_count, used_count);
         binding->usage |= usage;
-        request = &binding->group->request;
-        request->used_count = MAX(request->used_count, MIN((uint64_t)binding->offset + used_count, request->count));
         if (binding->buffer && !binding->buffer->used_words)
             binding->buffer->used_words = ARENA_ARRAY(l->arena, uint8_t, binding->buffer->size / ROW_SIZE + 1);
+        if (binding->is_heap)
+            continue;
+        request = &binding->group->request;
+        request->used_count = MAX(request->used_count, MIN((uint64_t)binding->offset + used_count, request->count));
     }
 }
 
@@ -166,9 +168,17 @@ static void check_reservations(struct lowering *l, const struct register_group *
     }
 }
 
+/* DXC takes the objects in structures after the others, and texture buffers last. */
+static unsigned int dxc_turn(const struct register_group *group)
+{
+    return group->is_tbuffer ? 2 : group->is_in_structure;
+}
+
 /* FXC takes the textures of Direct3D 9 samplers first, and larger arrays of those and of samplers before smaller. */
 static uint64_t allocation_rank(const struct lowering *l, const struct register_group *group)
 {
+    if (l->dialect->has_dxc_registers)
+        return dxc_turn(group);
     if (group->is_implied)
         return UINT32_MAX - group->request.used_count;
     if (group->request.letter == 's' && l->model < 51)
@@ -251,6 +261,8 @@ static void allocate_groups(struct lowering *l)
             request->count = request->used_count;
         if (request->used_count)
             check_reservations(l, group);
+        else if (l->dialect->has_dxc_registers)
+            request->reserved = false;
     }
     shader_stop_on_errors(l->context);
     allocate_registers(l->arena, requests, count + 1);
@@ -270,25 +282,36 @@ static void finish_resource(struct lowering *l, struct ir_resource *resource, st
 {
     const struct binding *binding = l->uniforms->bindings.items[origin.binding];
 
-    resource->space = binding->group->request.space;
-    resource->first_register = binding->group->request.first + binding->offset + origin.element;
+    if (binding->group)
+    {
+        resource->space = binding->group->request.space;
+        resource->first_register = binding->group->request.first + binding->offset + origin.element;
+    }
     if (resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_CBV)
-        resource->size = used_size(binding->buffer);
+        resource->size = l->dialect->has_dxc_registers ? binding->buffer->size : used_size(binding->buffer);
     if (resource->layout == IR_LAYOUT_STRUCTURED && (!resource->stride || resource->stride > STRUCTURE_SIZE_LIMIT))
-        shader_error(l->context, binding->group->location, "the elements of '%s' have %u bytes, and must have 4 to %u",
+        shader_error(l->context, binding->location, "the elements of '%s' have %u bytes, and must have 4 to %u",
                 binding->name, resource->stride, STRUCTURE_SIZE_LIMIT);
     if (resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV && l->model < 50
             && (l->program->stage != IR_STAGE_COMPUTE || resource->layout == IR_LAYOUT_TYPED))
-        shader_error(l->context, binding->group->location,
+        shader_error(l->context, binding->location,
                 "'%s' needs shader model 5.0; before it, only compute shaders have UAVs, and only raw and structured "
                 "ones",
                 binding->name);
     if ((resource->flags & IR_RESOURCE_ORDERED) && l->program->stage != IR_STAGE_PIXEL)
-        shader_error(l->context, binding->group->location,
-                "only a pixel shader can use the rasteriser-ordered view '%s'", binding->name);
+        shader_error(l->context, binding->location, "only a pixel shader can use the rasteriser-ordered view '%s'",
+                binding->name);
 }
 
-/* The order is that of the description's bindings. */
+/* Constant buffers, samplers, views, UAVs. */
+static uint64_t dxc_kind_rank(const struct ir_resource *resource)
+{
+    if (resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_CBV || resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER)
+        return resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER;
+    return 2 + (resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV);
+}
+
+/* The order is that of the description's bindings: by kind, and then for FXC by register and for DXC as declared. */
 static void rebuild_table(struct lowering *l)
 {
     static const uint8_t kind_ranks[] = {[VKD3D_SHADER_DESCRIPTOR_TYPE_SRV] = 1,
@@ -303,12 +326,17 @@ static void rebuild_table(struct lowering *l)
 
     for (uint32_t i = 0; i < old_count; ++i)
     {
+        const struct register_group *group = binding_of(l, i)->group;
         uint64_t kind = resources[i].kind < ARRAY_SIZE(kind_ranks) ? kind_ranks[resources[i].kind] : 0;
 
         if (!resources[i].usage)
             continue;
         finish_resource(l, &resources[i], origins[i]);
-        order[count++] = (struct ranked){kind << 32 | resources[i].space, resources[i].first_register, i};
+        if (l->dialect->has_dxc_registers)
+            order[count++] = (struct ranked){
+                    dxc_kind_rank(&resources[i]) << 2 | (group ? dxc_turn(group) : 0), origins[i].binding, i};
+        else
+            order[count++] = (struct ranked){kind << 32 | resources[i].space, resources[i].first_register, i};
     }
     qsort(order, count, sizeof(*order), compare_ranked);
 

@@ -1,103 +1,17 @@
-/* Semantics: which are system values where, and the signature elements that they become. */
+/* The signature elements that an entry point's semantics become. */
 
-#include "hlsl/lower/interface.h"
-
-#include <strings.h>
+#include "hlsl/lower/semantics.h"
 
 #define RENDER_TARGET_COUNT 8
 #define DISTANCE_LIMIT 8
-
-#define VERTICES (VERTEX_OUTPUT | PRIMITIVE_INPUT | GEOMETRY_OUTPUT)
-#define RASTERISED (VERTICES | PIXEL_INPUT)
-/* Where a semantic can be any name, and where a system value's name is one like any other. */
-#define TAKES_ANY_NAME (RASTERISED | VERTEX_INPUT | PATCH_OUTPUT | DOMAIN_INPUT)
-#define IGNORES_SYSTEM_NAMES (VERTEX_INPUT | PATCH_OUTPUT | DOMAIN_INPUT)
+#define VECTOR_LIMIT 256 /* In one parameter. It is more than a signature holds. */
+#define DXIL_NAME_LIMIT 64
 
 /* Packing groups beside the interpolation modes. */
 enum
 {
     GROUP_GENERATED = IR_INTERPOLATION_COUNT,
     GROUP_DISTANCES,
-};
-
-enum system_value_trait
-{
-    IS_BUILTIN = 1 << 0,
-    IS_IGNORED = 1 << 1, /* Allowed, and always 0. */
-    IS_INTEGER = 1 << 2,
-    IS_INDEXED = 1 << 3, /* Its semantic index may be more than 0. */
-    HAS_NO_REGISTER = 1 << 4,
-    STARTS_REGISTER = 1 << 5,
-    TRAILS = 1 << 6,
-    IS_GENERATED = 1 << 7,
-    IS_DISTANCE = 1 << 8,
-    IS_TESS_FACTOR = 1 << 9, /* Its value depends on the domain. */
-    IS_GEOMETRY_PRIMITIVE = 1 << 10, /* A built-in that the signature lists too. */
-};
-
-struct system_value
-{
-    const char *name;
-    uint16_t crossings;
-    uint8_t value; /* A vkd3d_shader_sysval_semantic or an ir_builtin. */
-    uint8_t max_components;
-    uint8_t model;
-    uint16_t traits;
-};
-
-/* clang-format off */
-static const struct system_value system_values[] = {
-    {"SV_Position", RASTERISED, VKD3D_SHADER_SV_POSITION, 4, 40, STARTS_REGISTER},
-    {"SV_Position", HULL_INPUT | PATCH_FUNCTION_INPUT, 0, 4, 40, IS_IGNORED},
-    {"SV_ClipDistance", RASTERISED, VKD3D_SHADER_SV_CLIP_DISTANCE, 4, 40, IS_INDEXED | IS_DISTANCE},
-    {"SV_CullDistance", RASTERISED, VKD3D_SHADER_SV_CULL_DISTANCE, 4, 40, IS_INDEXED | IS_DISTANCE},
-    {"SV_RenderTargetArrayIndex", RASTERISED, VKD3D_SHADER_SV_RENDER_TARGET_ARRAY_INDEX, 1, 40, IS_INTEGER | TRAILS},
-    {"SV_ViewportArrayIndex", RASTERISED, VKD3D_SHADER_SV_VIEWPORT_ARRAY_INDEX, 1, 40, IS_INTEGER | TRAILS},
-    {"SV_VertexID", VERTEX_INPUT, VKD3D_SHADER_SV_VERTEX_ID, 1, 40, IS_INTEGER},
-    {"SV_VertexID", RASTERISED, VKD3D_SHADER_SV_NONE, 4, 40, IS_INDEXED},
-    {"SV_InstanceID", VERTEX_INPUT, VKD3D_SHADER_SV_INSTANCE_ID, 1, 40, IS_INTEGER},
-    {"SV_InstanceID", RASTERISED, VKD3D_SHADER_SV_NONE, 4, 40, IS_INDEXED},
-
-    {"SV_PrimitiveID", GEOMETRY_OUTPUT | PIXEL_INPUT, VKD3D_SHADER_SV_PRIMITIVE_ID, 1, 40, IS_INTEGER | TRAILS},
-    {"SV_PrimitiveID", HULL_INPUT | PATCH_FUNCTION_INPUT | DOMAIN_INPUT, IR_BUILTIN_PRIMITIVE_ID, 1, 40, IS_BUILTIN},
-    {"SV_PrimitiveID", GEOMETRY_INPUT, IR_BUILTIN_PRIMITIVE_ID, 1, 40, IS_BUILTIN | IS_GEOMETRY_PRIMITIVE},
-    {"SV_GSInstanceID", GEOMETRY_INPUT, IR_BUILTIN_GEOMETRY_INSTANCE, 1, 50, IS_BUILTIN},
-    {"SV_OutputControlPointID", HULL_INPUT, IR_BUILTIN_CONTROL_POINT_ID, 1, 50, IS_BUILTIN},
-    {"SV_DomainLocation", DOMAIN_INPUT, IR_BUILTIN_DOMAIN_LOCATION, 3, 50, IS_BUILTIN},
-    {"SV_TessFactor", PATCH_OUTPUT | DOMAIN_INPUT, 0, 1, 50, IS_TESS_FACTOR | IS_INDEXED | STARTS_REGISTER},
-    {"SV_InsideTessFactor", PATCH_OUTPUT | DOMAIN_INPUT, 1, 1, 50, IS_TESS_FACTOR | IS_INDEXED | STARTS_REGISTER},
-
-    {"SV_IsFrontFace", GEOMETRY_OUTPUT | PIXEL_INPUT, VKD3D_SHADER_SV_IS_FRONT_FACE, 1, 40, IS_INTEGER | IS_GENERATED},
-    {"SV_SampleIndex", PIXEL_INPUT, VKD3D_SHADER_SV_SAMPLE_INDEX, 1, 41, IS_INTEGER | IS_GENERATED},
-    {"SV_Coverage", PIXEL_INPUT, IR_BUILTIN_COVERAGE, 1, 50, IS_BUILTIN},
-    {"SV_InnerCoverage", PIXEL_INPUT, IR_BUILTIN_INNER_COVERAGE, 1, 50, IS_BUILTIN},
-    {"SV_Target", PIXEL_OUTPUT, VKD3D_SHADER_SV_TARGET, 4, 40, IS_INDEXED},
-    {"SV_Depth", PIXEL_OUTPUT, VKD3D_SHADER_SV_DEPTH, 1, 40, HAS_NO_REGISTER},
-    {"SV_DepthGreaterEqual", PIXEL_OUTPUT, VKD3D_SHADER_SV_DEPTH_GREATER_EQUAL, 1, 50, HAS_NO_REGISTER},
-    {"SV_DepthLessEqual", PIXEL_OUTPUT, VKD3D_SHADER_SV_DEPTH_LESS_EQUAL, 1, 50, HAS_NO_REGISTER},
-    {"SV_Coverage", PIXEL_OUTPUT, VKD3D_SHADER_SV_COVERAGE, 1, 41, IS_INTEGER | HAS_NO_REGISTER},
-    {"SV_StencilRef", PIXEL_OUTPUT, VKD3D_SHADER_SV_STENCIL_REF, 1, 50, IS_INTEGER | HAS_NO_REGISTER},
-
-    {"SV_DispatchThreadID", COMPUTE_INPUT, IR_BUILTIN_THREAD_ID, 3, 40, IS_BUILTIN},
-    {"SV_GroupID", COMPUTE_INPUT, IR_BUILTIN_GROUP_ID, 3, 40, IS_BUILTIN},
-    {"SV_GroupThreadID", COMPUTE_INPUT, IR_BUILTIN_THREAD_IN_GROUP, 3, 40, IS_BUILTIN},
-    {"SV_GroupIndex", COMPUTE_INPUT, IR_BUILTIN_INDEX_IN_GROUP, 1, 40, IS_BUILTIN},
-};
-/* clang-format on */
-
-static const struct system_value ordinary_value = {"", 0, VKD3D_SHADER_SV_NONE, 4, 40, IS_INDEXED};
-
-/* Direct3D 9's names, which the backwards compatibility option maps. */
-static const struct
-{
-    const char *old_name, *name;
-    enum crossing crossings;
-} old_names[] = {
-        {"POSITION", "SV_Position", VERTEX_OUTPUT | PIXEL_INPUT},
-        {"VPOS", "SV_Position", PIXEL_INPUT},
-        {"VFACE", "SV_IsFrontFace", PIXEL_INPUT},
-        {"COLOR", "SV_Target", PIXEL_OUTPUT},
-        {"DEPTH", "SV_Depth", PIXEL_OUTPUT},
 };
 
 /* For each domain: the edge factors, and then the inside ones. */
@@ -110,14 +24,28 @@ static const struct
         [IR_DOMAIN_QUAD] = {{VKD3D_SHADER_SV_TESS_FACTOR_QUADEDGE, 4}, {VKD3D_SHADER_SV_TESS_FACTOR_QUADINT, 2}},
 };
 
+/* A vector of a parameter or a result. */
+struct semantic_vector
+{
+    struct hlsl_semantic semantic;
+    uint32_t modifiers;
+    struct port port;
+    bool starts_register; /* As the first vector of a structure, a matrix or an array's element does. */
+    /* Counts the type's scalars, vectors and matrices as they are written, so that an array has one. In DXIL each is an
+     * element, and its vectors are the rows. */
+    uint32_t leaf, row, row_count;
+};
+
 struct declaration
 {
     struct lowering *l;
     enum crossing crossing;
     uint32_t stream;
+    VECTOR(struct semantic_vector) vectors;
+    uint32_t leaf_count;
+    uint32_t first_new_element; /* Of the current leaf, in its signature. */
     struct ports ports;
-    bool starts_register; /* As the first vector of a structure, a matrix or an array's element does. */
-    bool failed;
+    bool starts_register, failed;
 };
 
 static void reject(struct declaration *declaration, const struct hlsl_semantic *semantic, const char *problem)
@@ -130,34 +58,13 @@ static void reject(struct declaration *declaration, const struct hlsl_semantic *
 
 static bool is_output(enum crossing crossing)
 {
-    return crossing & (VERTEX_OUTPUT | PATCH_OUTPUT | GEOMETRY_OUTPUT | PIXEL_OUTPUT);
+    return crossing & (VERTEX_OUTPUT | PATCH_OUTPUT | GEOMETRY_OUTPUT | PIXEL_OUTPUT | MESH_VERTEX | MESH_PRIMITIVE);
 }
 
-static const char *current_name(const struct declaration *declaration, const struct hlsl_semantic *semantic)
+/* A mesh shader's primitives share the patch constants' signature. */
+static bool is_third_signature(enum crossing crossing)
 {
-    const struct lowering *l = declaration->l;
-
-    if (!l->unit->options.map_semantic_names || l->program->stage > IR_STAGE_VERTEX)
-        return semantic->name;
-    for (size_t i = 0; i < ARRAY_SIZE(old_names); ++i)
-    {
-        if ((old_names[i].crossings & declaration->crossing) && !strcasecmp(semantic->name, old_names[i].old_name)
-                && (!semantic->index || declaration->crossing == PIXEL_OUTPUT))
-            return old_names[i].name;
-    }
-    return semantic->name;
-}
-
-static const struct system_value *find_system_value(enum crossing crossing, const char *name)
-{
-    if (strncasecmp(name, "SV_", 3) != 0)
-        return crossing & TAKES_ANY_NAME ? &ordinary_value : NULL;
-    for (size_t i = 0; i < ARRAY_SIZE(system_values); ++i)
-    {
-        if ((system_values[i].crossings & crossing) && !strcasecmp(name, system_values[i].name))
-            return &system_values[i];
-    }
-    return crossing & IGNORES_SYSTEM_NAMES ? &ordinary_value : NULL;
+    return crossing & (PATCH_OUTPUT | DOMAIN_INPUT | MESH_PRIMITIVE);
 }
 
 static enum ir_interpolation interpolation_of(const struct ir_element *element, uint32_t modifiers)
@@ -165,7 +72,7 @@ static enum ir_interpolation interpolation_of(const struct ir_element *element, 
     bool linear_on_screen =
             (modifiers & HLSL_MODIFIER_NOPERSPECTIVE) || element->system_value == VKD3D_SHADER_SV_POSITION;
 
-    if (element->component_type != VKD3D_SHADER_COMPONENT_FLOAT
+    if (!ir_is_float(ir_element_type(element))
             || ((modifiers & HLSL_MODIFIER_NOINTERPOLATION) && element->system_value != VKD3D_SHADER_SV_POSITION))
         return IR_INTERPOLATION_CONSTANT;
     if (modifiers & HLSL_MODIFIER_SAMPLE)
@@ -184,68 +91,181 @@ static void set_element_type(struct ir_element *element, enum hlsl_base base)
             [HLSL_MIN10FLOAT] = VKD3D_SHADER_MINIMUM_PRECISION_FIXED_8_2,
             [HLSL_MIN16FLOAT] = VKD3D_SHADER_MINIMUM_PRECISION_FLOAT_16,
     };
+    bool is_short = hlsl_base_bits(base) == 16;
 
     element->minimum_precision = precisions[base];
     if (hlsl_base_is_float(base))
-        element->component_type = VKD3D_SHADER_COMPONENT_FLOAT;
+        element->component_type = is_short ? VKD3D_SHADER_COMPONENT_FLOAT16 : VKD3D_SHADER_COMPONENT_FLOAT;
+    else if (hlsl_base_is_signed_integer(base))
+        element->component_type = is_short ? VKD3D_SHADER_COMPONENT_INT16 : VKD3D_SHADER_COMPONENT_INT;
     else
-        element->component_type =
-                hlsl_base_is_signed_integer(base) ? VKD3D_SHADER_COMPONENT_INT : VKD3D_SHADER_COMPONENT_UINT;
+        element->component_type = is_short ? VKD3D_SHADER_COMPONENT_UINT16 : VKD3D_SHADER_COMPONENT_UINT;
+}
+
+static struct packers *packers_at(const struct declaration *declaration)
+{
+    struct interface *interface = declaration->l->interface;
+
+    if (is_third_signature(declaration->crossing))
+        return &interface->patch_constants;
+    return is_output(declaration->crossing) ? &interface->outputs[declaration->stream] : &interface->inputs;
+}
+
+static bool pack_as_fxc(const struct declaration *declaration, const struct semantic_vector *vector,
+        const struct system_value *row, struct ir_element *element, unsigned int *first)
+{
+    struct packing_request request = {vector->port.count, interpolation_of(element, vector->modifiers),
+            vector->starts_register, row->traits & TRAILS};
+
+    request.starts_register |= (row->traits & STARTS_REGISTER) || declaration->crossing == VERTEX_INPUT;
+    if (is_third_signature(declaration->crossing))
+        request.group = IR_INTERPOLATION_NONE;
+    if (row->traits & (IS_GENERATED | IS_DISTANCE))
+        request.group = row->traits & IS_GENERATED ? GROUP_GENERATED : GROUP_DISTANCES;
+    return signature_pack(&packers_at(declaration)->fxc, &request, &element->register_index, first);
+}
+
+static enum packing_class packing_class_of(enum crossing crossing, const struct system_value *row)
+{
+    if (row->traits & (IS_DISTANCE | IS_TESS_FACTOR))
+        return row->traits & IS_DISTANCE ? PACKING_DISTANCE : PACKING_TESS_FACTOR;
+    if ((row->traits & IS_GENERATED) || (row->value == VKD3D_SHADER_SV_PRIMITIVE_ID && crossing != MESH_PRIMITIVE))
+        return PACKING_GENERATED;
+    return row->value ? PACKING_SYSTEM : PACKING_ORDINARY;
+}
+
+/* The first row finds room for all. */
+static bool pack_as_dxc(const struct declaration *declaration, const struct semantic_vector *vector,
+        const struct system_value *row, struct ir_element *element, unsigned int *first)
+{
+    struct dxil_packing_request request = {vector->row_count,
+            declaration->crossing == VERTEX_INPUT ? 4 : vector->port.count,
+            packing_class_of(declaration->crossing, row),
+            element->interpolation + (ir_bit_width(ir_element_type(element)) == 16 ? IR_INTERPOLATION_COUNT : 0)};
+    struct packers *packers = packers_at(declaration);
+
+    if (!vector->row && !dxil_pack(&packers->dxc, &request, &packers->first_register, &packers->first_component))
+        return false;
+    element->row = vector->row;
+    element->register_index = packers->first_register + vector->row;
+    *first = packers->first_component;
+    return true;
 }
 
 /* Returns what is wrong, or NULL. */
-static const char *place_element(struct declaration *declaration, struct ir_element *element,
-        const struct system_value *row, unsigned int count, enum ir_interpolation interpolation)
+static const char *place_element(const struct declaration *declaration, const struct semantic_vector *vector,
+        const struct system_value *row, struct ir_element *element)
 {
-    struct packing_request request = {count, interpolation, declaration->starts_register, row->traits & TRAILS};
-    struct interface *interface = declaration->l->interface;
-    struct signature_packer *packer;
-    unsigned int index, first;
+    bool is_dxil = declaration->l->dialect->has_dxil_signatures;
+    unsigned int first;
 
-    element->mask = (1u << count) - 1;
+    element->mask = (1u << vector->port.count) - 1;
+    if ((row->traits & HAS_NO_REGISTER) || (is_dxil && (row->traits & IS_UNPACKED_IN_DXIL)))
+    {
+        element->register_index = IR_NO_REGISTER;
+        return NULL;
+    }
     if (declaration->crossing == PIXEL_OUTPUT)
     {
-        element->register_index = row->traits & HAS_NO_REGISTER ? IR_NO_REGISTER : element->semantic_index;
+        element->register_index = element->semantic_index;
         return element->semantic_index < RENDER_TARGET_COUNT ? NULL : "is past the last render target, which is 7";
     }
-
-    packer = is_output(declaration->crossing) ? &interface->outputs[declaration->stream] : &interface->inputs;
-    request.starts_register |= (row->traits & STARTS_REGISTER) || declaration->crossing == VERTEX_INPUT;
-    if (declaration->crossing & (PATCH_OUTPUT | DOMAIN_INPUT))
-    {
-        packer = &interface->patch_constants;
-        request.group = IR_INTERPOLATION_NONE;
-    }
-    if (row->traits & (IS_GENERATED | IS_DISTANCE))
-        request.group = row->traits & IS_GENERATED ? GROUP_GENERATED : GROUP_DISTANCES;
-
-    if (!signature_pack(packer, &request, &index, &first))
-        return "is past the limit of 32 registers in a signature";
-    element->register_index = index;
+    if (!(is_dxil ? pack_as_dxc : pack_as_fxc)(declaration, vector, row, element, &first))
+        return is_dxil && (row->traits & IS_DISTANCE)
+                ? "does not fit: clip and cull distances share two registers, and each element of an array takes one"
+                : "is past the limit of 32 registers in a signature";
     element->mask <<= first;
     return NULL;
 }
 
 static struct ir_signature *signature_at(struct ir_program *program, enum crossing crossing)
 {
-    if (crossing & (PATCH_OUTPUT | DOMAIN_INPUT))
+    if (is_third_signature(crossing))
         return &program->patch_constants;
     return is_output(crossing) ? &program->outputs : &program->inputs;
 }
 
-static const char *declare_element(struct declaration *declaration, struct ir_element *element,
-        const struct system_value *row, uint32_t modifiers, struct port *port)
+/* DXIL's validator wants exactly a uint or a float for a system value, and 1 for true. */
+static enum hlsl_base stored_base(const struct lowering *l, const struct system_value *row, enum hlsl_base base)
 {
-    struct ir_program *program = declaration->l->program;
-    struct ir_signature *signature = signature_at(program, declaration->crossing);
-    const struct ir_element *old = ir_find_element(signature, element->name, element->semantic_index, element->stream);
-    enum ir_interpolation interpolation;
-    const char *problem;
+    bool is_dxil = l->dialect->has_dxil_signatures;
 
     if (row->traits & IS_INTEGER)
-        port->stored_base = scalar_of_base(port->base) == IR_I32 ? port->base : HLSL_UINT;
-    else if (row->value && row->value != VKD3D_SHADER_SV_TARGET && !hlsl_base_is_float(port->base))
-        port->stored_base = HLSL_FLOAT;
+        return scalar_of_base(base) == IR_I32 && !is_dxil ? base : HLSL_UINT;
+    if ((row->value && row->value != VKD3D_SHADER_SV_TARGET) || (row->traits & IS_TESS_FACTOR))
+        return hlsl_base_is_float(base) && !is_dxil && !(row->traits & IS_TESS_FACTOR) ? base : HLSL_FLOAT;
+    return base == HLSL_BOOL && is_dxil ? HLSL_UINT : base;
+}
+
+/* TPF has a mode only for a pixel shader's inputs, and DXIL for all that can reach the rasteriser. */
+static enum ir_interpolation declared_interpolation(
+        const struct declaration *declaration, const struct ir_element *element, uint32_t modifiers)
+{
+    enum crossing crossing = declaration->crossing;
+
+    if (crossing == MESH_PRIMITIVE)
+        return IR_INTERPOLATION_CONSTANT;
+    if (declaration->l->dialect->has_dxil_signatures
+                    ? crossing == VERTEX_INPUT || crossing == PIXEL_OUTPUT || is_third_signature(crossing)
+                    : crossing != PIXEL_INPUT)
+        return IR_INTERPOLATION_NONE;
+    return interpolation_of(element, modifiers);
+}
+
+static bool is_depth(uint32_t system_value)
+{
+    return system_value == VKD3D_SHADER_SV_DEPTH || system_value == VKD3D_SHADER_SV_DEPTH_GREATER_EQUAL
+            || system_value == VKD3D_SHADER_SV_DEPTH_LESS_EQUAL;
+}
+
+static bool is_linear_on_screen(enum ir_interpolation mode)
+{
+    return mode == IR_INTERPOLATION_NOPERSPECTIVE || mode == IR_INTERPOLATION_NOPERSPECTIVE_CENTROID
+            || mode == IR_INTERPOLATION_NOPERSPECTIVE_SAMPLE;
+}
+
+/* Returns what DXIL's validator would have against the element, or NULL. */
+static const char *check_dxil_element(const struct declaration *declaration, const struct semantic_vector *vector,
+        const struct system_value *row, const struct ir_element *element)
+{
+    const struct ir_signature *signature = signature_at(declaration->l->program, declaration->crossing);
+
+    if (strlen(element->name) > DXIL_NAME_LIMIT)
+        return "is past the limit of 64 characters";
+    if ((row->traits & IS_TESS_FACTOR)
+            && vector->row_count != tess_factors[declaration->l->program->domain][row->value].count)
+        return "must be given to one array, with all the factors of its kind that the domain has";
+    if (element->system_value == VKD3D_SHADER_SV_POSITION && vector->port.count != 4)
+        return "must have 4 components";
+    if (element->system_value == IR_SV_BARYCENTRICS
+            && (vector->port.count != 3 || element->semantic_index > 1
+                    || element->interpolation == IR_INTERPOLATION_CONSTANT))
+        return "must be a float3 that is interpolated, with the index 0 or 1";
+
+    for (uint32_t i = 0; i < signature->elements.count; ++i)
+    {
+        const struct ir_element *other = &signature->elements.items[i];
+
+        if (is_depth(element->system_value) && is_depth(other->system_value))
+            return "is the shader's second depth";
+        if (element->system_value == IR_SV_BARYCENTRICS && other->system_value == IR_SV_BARYCENTRICS
+                && is_linear_on_screen(element->interpolation) == is_linear_on_screen(other->interpolation))
+            return "must differ from the other barycentrics in being 'noperspective'";
+    }
+    return NULL;
+}
+
+static const char *declare_element(const struct declaration *declaration, const struct semantic_vector *vector,
+        const struct system_value *row, struct ir_element *element, struct port *port)
+{
+    struct lowering *l = declaration->l;
+    struct ir_program *program = l->program;
+    struct ir_signature *signature = signature_at(program, declaration->crossing);
+    const struct ir_element *old = ir_find_element(signature, element->name, element->semantic_index, element->stream);
+    bool is_dxil = l->dialect->has_dxil_signatures;
+    const char *problem;
+
+    port->stored_base = stored_base(l, row, port->base);
     element->system_value = row->value;
     if (row->traits & IS_TESS_FACTOR)
     {
@@ -254,7 +274,6 @@ static const char *declare_element(struct declaration *declaration, struct ir_el
         element->system_value = tess_factors[program->domain][row->value].value;
         if (program->domain == IR_DOMAIN_ISOLINE && element->semantic_index)
             element->system_value = VKD3D_SHADER_SV_TESS_FACTOR_LINEDET;
-        port->stored_base = HLSL_FLOAT;
     }
     set_element_type(element, port->stored_base);
 
@@ -262,18 +281,23 @@ static const char *declare_element(struct declaration *declaration, struct ir_el
         return "is given to two outputs";
     if (old
             && (bit_count(old->mask) != port->count
-                    || ir_is_float(ir_element_type(old)) != hlsl_base_is_float(port->stored_base)))
+                    || ir_scalar_of(ir_element_type(old)) != ir_scalar_of(ir_element_type(element))))
         return "is given to two inputs of different types";
+    /* The rows of an element lie together, so two inputs can share all of one or nothing. */
+    if (is_dxil && vector->row
+            && !old
+                    != (declaration->ports.list.items[declaration->ports.list.count - 1].index
+                            >= declaration->first_new_element))
+        return "belongs to an array that overlaps another input";
     if (old)
     {
         port->index = old - signature->elements.items;
         return NULL;
     }
 
-    interpolation = interpolation_of(element, modifiers);
-    if (declaration->crossing == PIXEL_INPUT)
-        element->interpolation = interpolation;
-    if ((problem = place_element(declaration, element, row, port->count, interpolation)))
+    element->interpolation = declared_interpolation(declaration, element, vector->modifiers);
+    if ((is_dxil && (problem = check_dxil_element(declaration, vector, row, element)))
+            || (problem = place_element(declaration, vector, row, element)))
         return problem;
     port->index = ir_add_element(program, signature, element);
     return NULL;
@@ -290,8 +314,12 @@ static void declare_builtin(
         port->stored_base = HLSL_UINT;
         return;
     }
+    if (row->value == IR_BUILTIN_DOMAIN_LOCATION && l->dialect->has_dxil_signatures
+            && l->program->domain != IR_DOMAIN_TRIANGLE)
+        port->count = MIN(port->count, 2);
     port->kind = row->traits & IS_IGNORED ? PORT_NOTHING : PORT_BUILTIN;
     port->index = row->value;
+    l->interface->builtins |= 1u << row->value;
     port->stored_base = ir_is_float(ir_builtin_type(row->value)) ? HLSL_FLOAT : HLSL_UINT;
     if ((row->traits & IS_GEOMETRY_PRIMITIVE) && !ir_find_element(&l->program->inputs, element->name, 0, 0))
     {
@@ -303,12 +331,14 @@ static void declare_builtin(
     }
 }
 
-static void declare_vector(
-        struct declaration *declaration, const struct hlsl_semantic *semantic, uint32_t modifiers, struct port port)
+static void declare_vector(struct declaration *declaration, const struct semantic_vector *vector)
 {
-    struct ir_element element = {current_name(declaration, semantic), semantic->index, .stream = declaration->stream};
-    const struct system_value *row = find_system_value(declaration->crossing, element.name);
+    const struct hlsl_semantic *semantic = &vector->semantic;
     struct lowering *l = declaration->l;
+    struct ir_element element = {
+            semantic_name(l, declaration->crossing, semantic), semantic->index, .stream = declaration->stream};
+    const struct system_value *row = find_system_value(l, declaration->crossing, element.name);
+    struct port port = vector->port;
     const char *problem = NULL;
 
     if (!row)
@@ -320,12 +350,13 @@ static void declare_vector(
         problem = arena_printf(l->arena, "has %u components here, and at most %u", port.count, row->max_components);
     else if (semantic->index && !(row->traits & IS_INDEXED))
         problem = "does not exist: its index must be 0";
-    else if (port.base == HLSL_DOUBLE)
-        problem = "is given to a double, and only 32-bit values pass between stages";
+    else if (hlsl_base_bits(port.base) == 64)
+        problem = arena_printf(
+                l->arena, "is given to a %s, and no 64-bit value passes between stages", hlsl_base_name(port.base));
     else if (row->traits & (IS_BUILTIN | IS_IGNORED))
         declare_builtin(l, &element, row, &port);
     else
-        problem = declare_element(declaration, &element, row, modifiers, &port);
+        problem = declare_element(declaration, vector, row, &element, &port);
 
     if (problem)
     {
@@ -335,37 +366,24 @@ static void declare_vector(
     if (element.system_value == VKD3D_SHADER_SV_IS_FRONT_FACE && element.name != semantic->name)
         port.kind = PORT_FACING;
     VECTOR_PUSH(l->arena, &declaration->ports.list, port);
-    declaration->starts_register = false;
 }
 
-/* A semantic on a structure or an array overrides those inside it, and counts up through its vectors. */
-static void declare_parts(struct declaration *declaration, const struct varying *varying,
-        struct hlsl_semantic *semantic, uint32_t component)
+static uint32_t count_rows(const struct declaration *declaration, uint32_t leaf)
+{
+    uint32_t count = 0;
+
+    lowering_spend(declaration->l, declaration->vectors.count / 16);
+    for (uint32_t i = 0; i < declaration->vectors.count; ++i)
+        count += declaration->vectors.items[i].leaf == leaf;
+    return count;
+}
+
+static void list_leaf(struct declaration *declaration, const struct varying *varying, struct hlsl_semantic *semantic,
+        uint32_t component)
 {
     const struct hlsl_type *type = varying->type;
-    struct varying part = *varying;
-
-    lowering_spend(declaration->l, sizeof(struct port) / sizeof(struct component));
-    if (!type->has_numbers)
-        return;
-    for (uint32_t i = 0; type->class == HLSL_CLASS_ARRAY && i < type->count && !declaration->failed; ++i)
-    {
-        part.type = type->element;
-        declaration->starts_register = true;
-        declare_parts(declaration, &part, semantic, component + i * type->element->component_count);
-    }
-    declaration->starts_register |= type->class == HLSL_CLASS_STRUCT;
-    for (uint32_t i = 0; type->class == HLSL_CLASS_STRUCT && i < type->field_count; ++i)
-    {
-        const struct hlsl_field *field = &type->fields[i];
-
-        part = (struct varying){
-                field->name, field->type, field->semantic, varying->modifiers | field->modifiers, &field->location};
-        declare_parts(
-                declaration, &part, semantic->name ? semantic : &part.semantic, component + field->first_component);
-    }
-    if (!hlsl_is_numeric(type))
-        return;
+    uint32_t leaf = declaration->leaf_count++;
+    uint32_t row = declaration->l->dialect->has_dxil_signatures ? count_rows(declaration, leaf) : 0;
 
     if (!semantic->name)
     {
@@ -376,10 +394,64 @@ static void declare_parts(struct declaration *declaration, const struct varying 
     }
     for (unsigned int i = 0; i < layout_vector_count(type); ++i, ++semantic->index)
     {
-        declaration->starts_register |= type->class == HLSL_CLASS_MATRIX;
-        declare_vector(declaration, semantic, varying->modifiers,
-                (struct port){PORT_ELEMENT, 0, component + layout_component(type, i, 0), layout_vector_size(type),
-                        layout_is_by_columns(type) ? type->columns : 1, type->base, type->base});
+        VECTOR_PUSH(declaration->l->arena, &declaration->vectors,
+                {*semantic, varying->modifiers,
+                        {PORT_ELEMENT, 0, component + layout_component(type, i, 0), layout_vector_size(type),
+                                layout_is_by_columns(type) ? type->columns : 1, type->base, type->base},
+                        declaration->starts_register || type->class == HLSL_CLASS_MATRIX, leaf, row + i, 0});
+        declaration->starts_register = false;
+    }
+}
+
+/* A semantic on a structure or an array overrides those inside it, and counts up through its vectors. */
+static void list_vectors(struct declaration *declaration, const struct varying *varying, struct hlsl_semantic *semantic,
+        uint32_t component)
+{
+    const struct hlsl_type *type = varying->type;
+    uint32_t first_leaf = declaration->leaf_count;
+    struct varying part = *varying;
+
+    lowering_spend(declaration->l, sizeof(struct semantic_vector) / sizeof(struct component));
+    if (!type->has_numbers)
+        return;
+    for (uint32_t i = 0; type->class == HLSL_CLASS_ARRAY && i < type->count && !declaration->failed
+            && declaration->vectors.count < VECTOR_LIMIT;
+            ++i)
+    {
+        part.type = type->element;
+        declaration->starts_register = true;
+        declaration->leaf_count = first_leaf;
+        list_vectors(declaration, &part, semantic, component + i * type->element->component_count);
+    }
+    declaration->starts_register |= type->class == HLSL_CLASS_STRUCT;
+    for (uint32_t i = 0; type->class == HLSL_CLASS_STRUCT && i < type->field_count; ++i)
+    {
+        const struct hlsl_field *field = &type->fields[i];
+        struct hlsl_semantic own = field->semantic;
+
+        /* In DXIL, a field's own semantic counts on from the array's element before. */
+        if (declaration->l->dialect->has_dxil_signatures)
+            own.index += count_rows(declaration, declaration->leaf_count);
+        part = (struct varying){
+                field->name, field->type, field->semantic, varying->modifiers | field->modifiers, &field->location};
+        list_vectors(declaration, &part, semantic->name ? semantic : &own, component + field->first_component);
+    }
+    if (hlsl_is_numeric(type))
+        list_leaf(declaration, varying, semantic, component);
+}
+
+static void declare_leaf(struct declaration *declaration, uint32_t leaf)
+{
+    uint32_t row_count = count_rows(declaration, leaf);
+
+    declaration->first_new_element = signature_at(declaration->l->program, declaration->crossing)->elements.count;
+    for (uint32_t i = 0; i < declaration->vectors.count && !declaration->failed; ++i)
+    {
+        struct semantic_vector *vector = &declaration->vectors.items[i];
+
+        vector->row_count = row_count;
+        if (vector->leaf == leaf)
+            declare_vector(declaration, vector);
     }
 }
 
@@ -388,78 +460,14 @@ struct ports declare_ports(struct lowering *l, const struct varying *varying, en
     struct declaration declaration = {.l = l, .crossing = crossing, .stream = stream};
     struct hlsl_semantic semantic = varying->semantic;
 
-    declare_parts(&declaration, varying, &semantic, 0);
+    list_vectors(&declaration, varying, &semantic, 0);
+    for (uint32_t i = 0; l->dialect->has_dxil_signatures && i < declaration.leaf_count; ++i)
+        declare_leaf(&declaration, i);
+    for (uint32_t i = 0; !l->dialect->has_dxil_signatures && i < declaration.vectors.count; ++i)
+        declare_vector(&declaration, &declaration.vectors.items[i]);
+    if (declaration.vectors.count >= VECTOR_LIMIT)
+        reject(&declaration, &declaration.vectors.items->semantic, "is past the limit of 32 registers in a signature");
     return declaration.ports;
-}
-
-void load_ports(
-        struct lowering *l, const struct ports *ports, enum ir_op op, ir_ref vertex, struct component *components)
-{
-    struct ir_builder *b = &l->builder;
-
-    for (uint32_t i = 0; i < ports->list.count; ++i)
-    {
-        const struct port *port = &ports->list.items[i];
-        ir_ref value;
-
-        if (port->kind == PORT_NOTHING)
-            continue;
-        if (port->kind == PORT_FAULT)
-            value = ir_broadcast(b, port->index, port->count);
-        else if (port->kind == PORT_BUILTIN)
-            value = ir_slice(b, ir_load_builtin(b, port->index), 0, port->count);
-        else
-            value = ir_load_element(b, op, port->index, vertex);
-
-        if (port->kind == PORT_FACING)
-            value = convert_vector(l,
-                    ir_select(b, convert_vector(l, value, HLSL_UINT, HLSL_BOOL), ir_f32(b, 1), ir_f32(b, -1)),
-                    HLSL_FLOAT, port->base);
-        else
-            value = convert_vector(
-                    l, value, port->stored_base == HLSL_BOOL ? HLSL_UINT : port->stored_base, port->base);
-        scatter_strided(components + port->first_component, value, port->count, port->stride);
-    }
-}
-
-/* A component that was never given a value is not written. */
-/* The tessellator takes [maxtessfactor] as a promise, which the code must keep. */
-static ir_ref limit_tessellation(struct lowering *l, const struct port *port, ir_ref value)
-{
-    uint32_t system_value = l->program->patch_constants.elements.items[port->index].system_value;
-
-    if (system_value < VKD3D_SHADER_SV_TESS_FACTOR_QUADEDGE || system_value > VKD3D_SHADER_SV_TESS_FACTOR_LINEDEN)
-        return value;
-    return ir_binary_float(&l->builder, IR_OP_FMIN, value, l->program->max_tessellation_factor);
-}
-
-void store_ports(struct lowering *l, const struct ports *ports, enum ir_op op, const struct component *components)
-{
-    for (uint32_t i = 0; i < ports->list.count; ++i)
-    {
-        const struct port *port = &ports->list.items[i];
-        unsigned int mask = 0, count = 0;
-        struct component packed[4];
-        ir_ref value;
-
-        for (unsigned int j = 0; j < port->count; ++j)
-        {
-            if (!(packed[count] = components[port->first_component + j * port->stride]).lane)
-                continue;
-            mask |= 1u << j;
-            ++count;
-        }
-        if (!mask)
-            continue;
-        value = gather(l, scalar_of_base(port->base), packed, count);
-        if (port->stored_base == HLSL_BOOL)
-            value = ir_unary(&l->builder, IR_OP_MASK, value);
-        else
-            value = convert_vector(l, value, port->base, port->stored_base);
-        if (op == IR_OP_STORE_PATCH && l->program->max_tessellation_factor != 0)
-            value = limit_tessellation(l, port, value);
-        ir_store_element(&l->builder, op, port->index, mask, value);
-    }
 }
 
 static uint64_t element_rank(const struct ir_element *element)
@@ -531,12 +539,34 @@ static void check_tess_factors(struct lowering *l)
     }
 }
 
+/* What DXIL's validator asks of a pixel shader's interface as a whole. */
+static void check_pixel_interface(struct lowering *l)
+{
+    const uint32_t coverages = 1u << IR_BUILTIN_COVERAGE | 1u << IR_BUILTIN_INNER_COVERAGE;
+    const struct ir_program *program = l->program;
+    const struct ir_element *position = ir_find_system_value(&program->inputs, VKD3D_SHADER_SV_POSITION, 0);
+
+    if ((l->interface->builtins & coverages) == coverages)
+        shader_error(l->context, &l->unit->entry->location,
+                "a shader can take SV_Coverage or SV_InnerCoverage, but not both");
+    if (position && position->interpolation == IR_INTERPOLATION_NOPERSPECTIVE
+            && !ir_find_system_value(&program->inputs, VKD3D_SHADER_SV_SAMPLE_INDEX, 0) && !ir_runs_per_sample(program)
+            && (ir_find_system_value(&program->outputs, VKD3D_SHADER_SV_DEPTH_GREATER_EQUAL, 0)
+                    || ir_find_system_value(&program->outputs, VKD3D_SHADER_SV_DEPTH_LESS_EQUAL, 0)))
+        shader_error(l->context, &l->unit->entry->location,
+                "with SV_DepthGreaterEqual or SV_DepthLessEqual, the input SV_Position must be 'centroid' or 'sample'");
+}
+
 void finish_signatures(struct lowering *l)
 {
     check_distances(l, &l->program->inputs);
     check_distances(l, &l->program->outputs);
     if (l->program->stage == IR_STAGE_HULL)
         check_tess_factors(l);
+    if (l->dialect->has_dxil_signatures && l->program->stage == IR_STAGE_PIXEL)
+        check_pixel_interface(l);
+    if (l->dialect->has_dxil_signatures)
+        return;
     sort_signature(l, &l->program->inputs, IR_NAMES_INPUT);
     sort_signature(l, &l->program->outputs, IR_NAMES_OUTPUT);
     sort_signature(l, &l->program->patch_constants, IR_NAMES_PATCH);

@@ -4,19 +4,12 @@
 
 /* A branch with no more instructions than this costs more than running both of its arms. */
 #define FLATTEN_COST_LIMIT 4
-#define UNIFORMITY_SEARCH_LIMIT 64
 
 /* The statements that follow an enclosing one, when they have been moved inside it. */
 struct continuation
 {
     const struct hlsl_stmt *stmt;
     const struct continuation *next;
-};
-
-struct arm_survey
-{
-    unsigned int cost;
-    bool must_branch, reads_memory, takes_derivatives;
 };
 
 static void lower_list(struct lowering *l, const struct hlsl_stmt *stmt, const struct continuation *rest);
@@ -36,138 +29,6 @@ static bool is_lone_discard(const struct hlsl_stmt *stmt)
     return stmt && !stmt->next && stmt->kind == HLSL_STMT_DISCARD;
 }
 
-/* Whether the value is sure to be the same in all invocations. */
-static bool is_uniform(const struct ir_code *code, ir_ref value, unsigned int *budget)
-{
-    const struct ir_instr *instr = ir_at(code, value);
-
-    if (!value || ir_has_no_place(instr))
-        return true;
-    if (!*budget || !ir_op_is(instr->op, IR_PURE) || instr->op == IR_OP_LOAD_INPUT || instr->op == IR_OP_LOAD_BUILTIN)
-        return false;
-    --*budget;
-    for (unsigned int i = 0; i < instr->count; ++i)
-    {
-        ir_ref operand = ir_operands(code, instr)[i];
-
-        if (!is_uniform(code, ir_op_is(instr->op, IR_LANES) ? IR_LANE_VALUE(operand) : operand, budget))
-            return false;
-    }
-    return true;
-}
-
-/* Of a value that is computed from "first" on, and that a pixel which went the other way would therefore lack. */
-static bool takes_derivatives(const struct ir_code *code, const struct ir_instr *instr, ir_ref first)
-{
-    const ir_ref *operands = ir_operands(code, instr);
-    ir_ref value;
-
-    if (instr->op == IR_OP_DDX || instr->op == IR_OP_DDY)
-        value = operands[0];
-    else if (instr->op == IR_OP_QUERY_LOD
-            || (instr->op == IR_OP_SAMPLE && !operands[IR_IMAGE_LEVEL] && !operands[IR_IMAGE_DDX]))
-        value = operands[IR_IMAGE_COORDINATE];
-    else
-        return false;
-
-    for (unsigned int i = 0; i < ir_width(ir_at(code, value)->type); ++i)
-    {
-        ir_ref origin = IR_LANE_VALUE(ir_lane_origin(code, IR_LANE(value, i)));
-
-        if (origin >= first && !ir_has_no_place(ir_at(code, origin)))
-            return true;
-    }
-    return false;
-}
-
-static void survey_instr(struct lowering *l, const struct region *region, ir_ref ref, struct arm_survey *survey)
-{
-    const struct ir_instr *instr = ir_at(l->builder.code, ref);
-    uint64_t bits;
-
-    if (instr->op == IR_OP_EXIT || instr->op == IR_OP_CONTINUE)
-    {
-        survey->must_branch |= instr->index < region->mark.instr_count;
-    }
-    else if (instr->op == IR_OP_DESCRIPTOR)
-    {
-        survey->must_branch |= !value_constant(l, instr->src[0], &bits);
-    }
-    else if (instr->op == IR_OP_LOAD_CONSTANT)
-    {
-        survey->reads_memory |= !value_constant(l, instr->src[1], &bits);
-    }
-    else if (!ir_has_no_place(instr) && instr->op != IR_OP_COMPOSE && instr->op != IR_OP_BITCAST
-            && instr->op != IR_OP_ELSE)
-    {
-        survey->must_branch |= ir_op_is(instr->op, IR_EFFECT) || instr->op == IR_OP_LOOP;
-        survey->reads_memory |= !ir_op_is(instr->op, IR_PURE);
-        survey->takes_derivatives |= takes_derivatives(l->builder.code, instr, region->mark.instr_count);
-        ++survey->cost;
-    }
-}
-
-/* Looks at the code of both arms. Like FXC, this flattens where neighbouring pixels could part ways around a
- * derivative, which shaders rely on. */
-static bool should_flatten(
-        struct lowering *l, const struct hlsl_stmt *stmt, const struct region *region, ir_ref condition)
-{
-    ir_ref ref = region->ref ? region->ref + 1 : region->mark.instr_count;
-    unsigned int budget = UNIFORMITY_SEARCH_LIMIT;
-    struct arm_survey survey = {0};
-
-    if (stmt->hints & HLSL_HINT_BRANCH)
-        return false;
-    for (; ref < l->program->code.instrs.count && !survey.must_branch; ++ref)
-        survey_instr(l, region, ref, &survey);
-    if (survey.must_branch)
-        return false;
-    return (stmt->hints & HLSL_HINT_FLATTEN) || (survey.cost <= FLATTEN_COST_LIMIT && !survey.reads_memory)
-            || (survey.takes_derivatives && !is_uniform(l->builder.code, condition, &budget));
-}
-
-static bool lower_flat_if(
-        struct lowering *l, const struct hlsl_stmt *stmt, const struct continuation *rest, ir_ref condition)
-{
-    struct region region;
-
-    /* A jump would end the enclosing arm, which cannot be rolled back; the notes rule one out. */
-    region_begin(l, &region, true);
-    lower_list(l, stmt->body, rest);
-    region_end_path(l, &region);
-    lower_list(l, stmt->otherwise, rest);
-    region_end_path(l, &region);
-    if (!l->builder.reachable || !should_flatten(l, stmt, &region, condition))
-    {
-        region_abandon(l, &region);
-        return false;
-    }
-    region_end_selecting(l, &region, condition);
-    return true;
-}
-
-static bool lower_branching_if(struct lowering *l, const struct hlsl_stmt *stmt, const struct continuation *rest,
-        ir_ref condition, bool may_flatten)
-{
-    unsigned int flags = stmt->hints & HLSL_HINT_BRANCH ? IR_KEEP_BRANCH : 0;
-    struct region region;
-
-    region_begin(l, &region, true);
-    region.ref = ir_if(&l->builder, condition, stmt->hints & HLSL_HINT_FLATTEN ? IR_FLATTEN : flags);
-    lower_list(l, stmt->body, rest);
-    region_end_path(l, &region);
-    ir_else(&l->builder);
-    lower_list(l, stmt->otherwise, rest);
-    region_end_path(l, &region);
-    if (may_flatten && should_flatten(l, stmt, &region, condition))
-    {
-        region_abandon(l, &region);
-        return false;
-    }
-    region_end(l, &region);
-    return true;
-}
-
 /* Whether the statements can leave by anything but a return in tail position. */
 static bool may_jump(struct lowering *l, const struct hlsl_stmt *stmt)
 {
@@ -182,12 +43,17 @@ static bool may_jump(struct lowering *l, const struct hlsl_stmt *stmt)
     return false;
 }
 
+static void lower_arm(struct lowering *l, const void *arms, bool is_first)
+{
+    const struct continuation *branch = arms;
+
+    lower_list(l, is_first ? branch->stmt->body : branch->stmt->otherwise, branch->next);
+}
+
 static void lower_if(struct lowering *l, const struct hlsl_stmt *stmt, const struct continuation *rest)
 {
     ir_ref condition = lower_vector(l, stmt->value);
-    struct statement_notes *notes;
     uint64_t known;
-    bool jumps;
 
     if (!l->builder.reachable)
         return;
@@ -201,14 +67,10 @@ static void lower_if(struct lowering *l, const struct hlsl_stmt *stmt, const str
         lower_discard(l, stmt, condition);
         return;
     }
-
-    /* Only the lowered arms tell which form is right. The last answer is the first guess. */
-    notes = notes_of(l, stmt);
-    jumps = may_jump(l, stmt->body) || may_jump(l, stmt->otherwise);
-    if ((jumps || !notes->flattens) && lower_branching_if(l, stmt, rest, condition, !jumps))
-        return;
-    if (!(notes->flattens = lower_flat_if(l, stmt, rest, condition)))
-        lower_branching_if(l, stmt, rest, condition, false);
+    lower_branch(l,
+            &(struct branch){condition, stmt->hints, FLATTEN_COST_LIMIT,
+                    may_jump(l, stmt->body) || may_jump(l, stmt->otherwise), notes_of(l, stmt), lower_arm,
+                    &(struct continuation){stmt, rest}});
 }
 
 static const struct hlsl_case *find_case(const struct hlsl_stmt *stmt, uint32_t selector)
@@ -281,6 +143,7 @@ static bool lower_statement(struct lowering *l, const struct hlsl_stmt *stmt, co
     const struct continuation after = {stmt->next, rest};
 
     l->location = &stmt->location;
+    note_location(l, l->location);
     switch (stmt->kind)
     {
         case HLSL_STMT_BLOCK:

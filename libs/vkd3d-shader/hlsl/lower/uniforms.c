@@ -59,6 +59,7 @@ static struct binding *add_binding(struct lowering *l, const char *name, struct 
     *binding = (struct binding){.name = name, .group = group, .count = count};
     if (group)
     {
+        binding->location = group->location;
         binding->offset = group->request.count;
         group->request.count = MIN((uint64_t)group->request.count + count, REGISTER_COUNT_UNBOUNDED);
     }
@@ -81,8 +82,24 @@ static void bind_buffer(struct lowering *l, struct uniform_buffer *buffer, const
     struct register_group *group =
             add_group(l, buffer->is_tbuffer ? 't' : 'b', buffer->name, buffer->location, reservations);
 
+    group->is_tbuffer = buffer->is_tbuffer;
     buffer->binding = l->uniforms->bindings.count;
     add_binding(l, buffer->name, group, 1)->buffer = buffer;
+}
+
+/* For the newest binding. */
+static void give_type(struct lowering *l, struct binding *binding, const struct hlsl_type *object,
+        const struct source_location *location)
+{
+    const struct hlsl_object_info *info = hlsl_object_info(object);
+
+    binding->type = object;
+    if (!(info->traits & HLSL_TRAIT_BLOCK))
+        return;
+    binding->buffer = add_buffer(l, binding->name, location, info->family == HLSL_FAMILY_SRV);
+    binding->buffer->is_object = true;
+    binding->buffer->binding = l->uniforms->bindings.count - 1;
+    binding->buffer->size = layout_size(&l->layouts, LAYOUT_ROWS, object->element);
 }
 
 static void add_object(
@@ -99,18 +116,13 @@ static void add_object(
         group = add_group(l, family_letters[info->family], variable->name, &variable->location, variable->reservations);
         group->is_in_structure = type != variable->type;
         group->has_packoffset = variable->has_packoffset;
-        listing->groups[info->family] = group;
+        /* DXC makes a variable of each object in a structure. */
+        if (!l->dialect->has_dxc_registers || group->request.reserved)
+            listing->groups[info->family] = group;
     }
     binding = add_binding(l, name, group, type->component_count ? type->component_count : REGISTER_COUNT_UNBOUNDED);
-    binding->type = object;
     binding->is_coherent = variable->modifiers & HLSL_MODIFIER_GLOBALLYCOHERENT;
-    if (info->traits & HLSL_TRAIT_BLOCK)
-    {
-        binding->buffer = add_buffer(l, name, &variable->location, info->family == HLSL_FAMILY_SRV);
-        binding->buffer->is_object = true;
-        binding->buffer->binding = l->uniforms->bindings.count - 1;
-        binding->buffer->size = layout_size(&l->layouts, LAYOUT_ROWS, object->element);
-    }
+    give_type(l, binding, object, &variable->location);
 }
 
 /* In the order of LAYOUT_BINDINGS. */
@@ -163,7 +175,7 @@ static void check_packing(struct lowering *l, const struct uniform_buffer *buffe
         const struct hlsl_variable *first = buffer->members.items[0]->variable;
         const struct hlsl_type *type = variable->type;
 
-        if (has_manual_place(variable) != has_manual_place(first))
+        if (has_manual_place(variable) != has_manual_place(first) && !l->dialect->has_dxc_registers)
         {
             shader_error(l->context, &variable->location,
                     "only one of '%s' and '%s' has a packoffset() or register(); in '%s', all members or none need one",
@@ -286,6 +298,44 @@ void declare_uniform(struct lowering *l, const struct hlsl_variable *variable)
 void uniform_note_indexing(struct lowering *l, const struct hlsl_variable *variable)
 {
     l->uniforms->members[variable->id].is_indexed = true;
+}
+
+static bool is_heap_of(const struct binding *binding, const struct hlsl_expr *expr)
+{
+    const struct hlsl_type *type = expr->type;
+
+    return binding->is_coherent == expr->is_coherent && hlsl_types_equal(binding->type, type)
+            && (!type->element || binding->type->element->modifiers == type->element->modifiers);
+}
+
+static uint32_t find_heap_binding(struct lowering *l, const struct hlsl_expr *expr)
+{
+    bool is_sampler = hlsl_object_info(expr->type)->family == HLSL_FAMILY_SAMPLER;
+    struct uniforms *uniforms = l->uniforms;
+    struct binding *binding;
+
+    lowering_spend(l, uniforms->heap_bindings.count);
+    for (uint32_t i = 0; i < uniforms->heap_bindings.count; ++i)
+    {
+        if (is_heap_of(uniforms->bindings.items[uniforms->heap_bindings.items[i]], expr))
+            return uniforms->heap_bindings.items[i];
+    }
+    VECTOR_PUSH(l->arena, &uniforms->heap_bindings, uniforms->bindings.count);
+    binding = add_binding(
+            l, is_sampler ? "SamplerDescriptorHeap" : "ResourceDescriptorHeap", NULL, REGISTER_COUNT_UNBOUNDED);
+    binding->is_heap = true;
+    binding->is_coherent = expr->is_coherent;
+    binding->location = &expr->location;
+    give_type(l, binding, expr->type, &expr->location);
+    return uniforms->bindings.count - 1;
+}
+
+const struct component *lower_heap_access(struct lowering *l, const struct hlsl_expr *expr)
+{
+    struct component index = *lower_expr(l, expr->operands[0]), *object = new_components(l, 1);
+
+    *object = (struct component){component_lane(l, IR_I32, index), find_heap_binding(l, expr), index.non_uniform};
+    return object;
 }
 
 struct component implied_texture(struct lowering *l, struct component sampler, const struct hlsl_type *texture)

@@ -16,6 +16,7 @@ struct register_group
     const struct hlsl_reservation *reservations;
     struct register_request request;
     bool is_in_structure;
+    bool is_tbuffer;
     bool has_packoffset;
     bool is_implied; /* The texture of a Direct3D 9 sampler. */
 };
@@ -24,10 +25,12 @@ struct register_group
 struct binding
 {
     const char *name;
+    const struct source_location *location;
     const struct hlsl_type *type; /* Of one object; NULL for a cbuffer or tbuffer. */
     struct register_group *group; /* NULL if it takes no register. */
     uint32_t offset, count; /* In its group. The count may be REGISTER_COUNT_UNBOUNDED. */
     bool is_coherent;
+    bool is_heap; /* A whole descriptor heap, seen as objects of one type. It has no group. */
     struct uniform_buffer *buffer;
     uint32_t implied_texture; /* A binding, or 0. */
 
@@ -69,6 +72,7 @@ struct uniforms
 {
     VECTOR(struct uniform_buffer *) buffers; /* $Globals, $Params, and then the rest. */
     VECTOR(struct binding *) bindings; /* The first is unused. */
+    VECTOR(uint32_t) heap_bindings;
     VECTOR(struct register_group *) groups;
     VECTOR(struct resource_origin) origins; /* By resource. */
     struct hash_map resources; /* By origin. */
@@ -83,6 +87,7 @@ struct place uniform_place(struct lowering *l, const struct hlsl_variable *varia
 void declare_uniform(struct lowering *l, const struct hlsl_variable *variable);
 void uniform_note_indexing(struct lowering *l, const struct hlsl_variable *variable);
 const struct hlsl_reservation *find_reservation(const struct hlsl_reservation *list, char letter);
+const struct component *lower_heap_access(struct lowering *l, const struct hlsl_expr *expr);
 /* The texture that goes with a sampler in tex2D() and its like. */
 struct component implied_texture(struct lowering *l, struct component sampler, const struct hlsl_type *texture);
 

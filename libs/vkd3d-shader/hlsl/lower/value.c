@@ -59,8 +59,10 @@ enum ir_scalar scalar_of_base(enum hlsl_base base)
 {
     if (base == HLSL_BOOL)
         return IR_BOOL;
-    if (base == HLSL_DOUBLE)
-        return IR_F64;
+    if (hlsl_base_bits(base) == 16)
+        return hlsl_base_is_float(base) ? IR_F16 : IR_I16;
+    if (hlsl_base_bits(base) == 64)
+        return hlsl_base_is_float(base) ? IR_F64 : IR_I64;
     return hlsl_base_is_float(base) ? IR_F32 : IR_I32;
 }
 
@@ -132,7 +134,7 @@ bool is_everywhere(const struct ir_builder *b, ir_ref value, float number)
 
     for (unsigned int i = 0; i < ir_width(ir_type_of(b, value)); ++i)
     {
-        if (!ir_lane_constant(b->code, IR_LANE(value, i), &bits) || bits != float_to_bits(number))
+        if (!ir_lane_constant(b->code, IR_LANE(value, i), &bits) || bits != ir_float_bits(ir_type_of(b, value), number))
             return false;
     }
     return true;
@@ -181,9 +183,9 @@ static unsigned int vector_width(const struct hlsl_type *leaf)
 
 uint64_t constant_bits(enum hlsl_base base, union hlsl_value value)
 {
-    if (base == HLSL_DOUBLE)
-        return double_to_bits(value.real);
-    return hlsl_base_is_float(base) ? float_to_bits(value.real) : (uint32_t)value.integer;
+    if (hlsl_base_is_float(base))
+        return ir_float_bits(scalar_of_base(base), value.real);
+    return value.integer & ir_all_ones(scalar_of_base(base));
 }
 
 struct constant_walk
@@ -225,11 +227,13 @@ ir_ref convert_vector(struct lowering *l, ir_ref value, enum hlsl_base from, enu
     if (source == target)
         return value;
     if (target == IR_BOOL)
-        return ir_binary_integer(b, source == IR_I32 ? IR_OP_INE : IR_OP_FNE, value, 0);
+        return ir_binary_integer(b, ir_is_integer(source) ? IR_OP_INE : IR_OP_FNE, value, 0);
     if (source == IR_BOOL)
-        return ir_select(
-                b, value, target == IR_I32 ? ir_splat(b, type, 1) : ir_splat_float(b, type, 1), ir_splat(b, type, 0));
-    if (target == IR_I32)
+        return ir_select(b, value, ir_is_integer(target) ? ir_splat(b, type, 1) : ir_splat_float(b, type, 1),
+                ir_splat(b, type, 0));
+    if (ir_is_integer(source) && ir_is_integer(target))
+        return ir_convert(b, hlsl_base_is_signed_integer(from) ? IR_OP_ITOI : IR_OP_UTOU, target, value);
+    if (ir_is_integer(target))
         return ir_convert(b, hlsl_base_is_signed_integer(to) ? IR_OP_FTOI : IR_OP_FTOU, target, value);
     return ir_convert(b, op_for_base(from, IR_OP_FTOF, IR_OP_ITOF, IR_OP_UTOF), target, value);
 }

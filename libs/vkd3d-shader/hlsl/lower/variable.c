@@ -19,11 +19,12 @@ struct row_survey
 static void survey_leaf(struct lowering *l UNUSED, void *state, const struct hlsl_type *leaf, uint32_t component UNUSED,
         uint32_t offset)
 {
-    unsigned int end = (offset % ROW_SIZE + layout_vector_size(leaf) * layout_scalar_size(leaf->base)) / 4;
+    unsigned int end =
+            (offset % ROW_SIZE + layout_vector_size(leaf) * layout_scalar_size(LAYOUT_REGISTERS, leaf->base)) / 4;
     struct row_survey *survey = state;
 
     survey->width = MAX(survey->width, MIN(end, 4));
-    survey->all_floats &= scalar_of_base(leaf->base) == IR_F32;
+    survey->all_floats &= scalar_of_base(layout_stored_base(LAYOUT_REGISTERS, leaf->base)) == IR_F32;
 }
 
 /* An array of rows, no wider than the type needs. */
@@ -31,15 +32,15 @@ static struct ir_variable describe_rows(struct lowering *l, const struct hlsl_ty
 {
     struct row_survey survey = {1, true};
 
-    walk_leaves(l, &(struct leaf_walk){LAYOUT_ROWS, survey_leaf, &survey}, hlsl_innermost_element(type), 0, 0);
-    if (layout_size(&l->layouts, LAYOUT_ROWS, type) > ROW_LIMIT * ROW_SIZE)
+    walk_leaves(l, &(struct leaf_walk){LAYOUT_REGISTERS, survey_leaf, &survey}, hlsl_innermost_element(type), 0, 0);
+    if (layout_size(&l->layouts, LAYOUT_REGISTERS, type) > ROW_LIMIT * ROW_SIZE)
         fault_keep(l,
                 fault_value(
                         l, l->location, "an array that takes any index is past the limit of %u registers", ROW_LIMIT));
     return (struct ir_variable){
             .storage = storage,
             .type = IR_VECTOR(survey.all_floats ? IR_F32 : IR_I32, survey.width),
-            .length = MAX(layout_stride(&l->layouts, LAYOUT_ROWS, type) / ROW_SIZE, 1),
+            .length = MAX(layout_stride(&l->layouts, LAYOUT_REGISTERS, type) / ROW_SIZE, 1),
     };
 }
 
@@ -79,20 +80,26 @@ struct table_walk
 static void fill_table(
         struct lowering *l, void *state, const struct hlsl_type *leaf, uint32_t component, uint32_t offset)
 {
+    enum hlsl_base stored = layout_stored_base(LAYOUT_REGISTERS, leaf->base);
     const struct table_walk *walk = state;
     uint64_t bits;
 
     for (unsigned int i = 0; i < leaf->component_count; ++i)
     {
-        uint32_t position = offset + layout_component_offset(LAYOUT_ROWS, leaf, i);
+        uint32_t position = offset + layout_component_offset(LAYOUT_REGISTERS, leaf, i);
         uint32_t *word = &walk->words[position / ROW_SIZE * walk->width + position % ROW_SIZE / 4];
 
-        if (walk->components)
+        if (!walk->components)
+            bits = constant_bits(stored, walk->values[component + i]);
+        else if (hlsl_base_bits(leaf->base) == hlsl_base_bits(stored))
             component_constant(l, walk->components[component + i], &bits);
         else
-            bits = constant_bits(leaf->base, walk->values[component + i]);
+            value_constant(l,
+                    convert_vector(l, gather(l, scalar_of_base(leaf->base), walk->components + component + i, 1),
+                            leaf->base, stored),
+                    &bits);
         word[0] = bits;
-        if (leaf->base == HLSL_DOUBLE)
+        if (hlsl_base_bits(stored) == 64)
             word[1] = bits >> 32;
     }
 }
@@ -114,7 +121,7 @@ static struct table *find_table(struct lowering *l, const struct hlsl_type *type
     walk.width = ir_width(rows.type);
     rows.data = walk.words = ARENA_ARRAY(l->arena, uint32_t, word_count + 1);
     walk.words[word_count] = rows.type;
-    walk_leaves(l, &(struct leaf_walk){LAYOUT_ROWS, fill_table, &walk}, type, 0, 0);
+    walk_leaves(l, &(struct leaf_walk){LAYOUT_REGISTERS, fill_table, &walk}, type, 0, 0);
 
     entry = hash_map_insert(&l->tables, walk.words, (word_count + 1) * sizeof(*walk.words));
     if (!entry->value)
@@ -228,14 +235,36 @@ void declare_variable(struct lowering *l, const struct hlsl_variable *variable, 
         place_store(l, &state->place, value.components);
 }
 
+static void note_bits(struct lowering *l UNUSED, void *sizes, const struct hlsl_type *leaf, uint32_t component UNUSED,
+        uint32_t offset UNUSED)
+{
+    /* A double goes as two words, so that it needs no 64-bit integers. */
+    *(unsigned int *)sizes |= leaf->base == HLSL_DOUBLE ? 32 : hlsl_base_bits(leaf->base);
+}
+
+/* Shared memory is made of words, unless all its values have another size. What may be a payload always is. */
+static enum ir_scalar shared_scalar(struct lowering *l, const struct hlsl_type *type)
+{
+    unsigned int sizes = 0;
+
+    if (l->model < 60 || (l->program->stage == IR_STAGE_AMPLIFICATION && type->class == HLSL_CLASS_STRUCT))
+        return IR_I32;
+    walk_leaves(l, &(struct leaf_walk){LAYOUT_COMPONENTS, note_bits, &sizes}, hlsl_innermost_element(type), 0, 0);
+    if (sizes == 16)
+        return IR_I16;
+    return sizes == 64 ? IR_I64 : IR_I32;
+}
+
 static void declare_shared(struct lowering *l, const struct hlsl_variable *variable)
 {
     const struct hlsl_type *type = variable->type;
+    enum ir_scalar scalar = shared_scalar(l, type);
+    uint32_t size = ir_bit_width(scalar) / 8;
     struct ir_variable memory = {
             .name = variable->name,
             .storage = IR_STORAGE_SHARED,
-            .type = IR_I32,
-            .length = layout_size(&l->layouts, LAYOUT_PACKED, type) / 4,
+            .type = scalar,
+            .length = align_up(layout_size(&l->layouts, LAYOUT_PACKED, type), size) / size,
             .stride = type->class == HLSL_CLASS_ARRAY ? layout_stride(&l->layouts, LAYOUT_PACKED, type->element) : 0,
     };
     struct place *place = &l->variables[variable->id].place;
@@ -257,7 +286,7 @@ void declare_globals(struct lowering *l)
         {
             declare_uniform(l, variable);
         }
-        else if (variable->storage == HLSL_STORAGE_GROUPSHARED && l->program->stage == IR_STAGE_COMPUTE
+        else if (variable->storage == HLSL_STORAGE_GROUPSHARED && ir_has_thread_groups(l->program)
                 && variable->type->has_numbers)
         {
             declare_shared(l, variable);
