@@ -208,6 +208,7 @@ static uint32_t read_integer(struct reader *r)
 {
     uint64_t value;
 
+    accept_mark(r, '+');
     if (r->token.kind != TOKEN_NUMBER || token_read_integer(&r->token, &value) != r->token.length || value > UINT32_MAX)
         fail_expecting(r, "an integer");
     advance(r);

@@ -129,38 +129,39 @@ static const struct base_spelling
     const char *text;
     enum hlsl_base base;
     enum spelling_need need;
+    bool is_distinct; /* To DXC it is another type with the same values, so that a function can have both overloads. */
 } base_spellings[] = {
-        {"half", HLSL_FLOAT16, NEEDS_16_BIT_TYPES},
-        {"min10float", HLSL_FLOAT16, NEEDS_16_BIT_TYPES},
-        {"min16float", HLSL_FLOAT16, NEEDS_16_BIT_TYPES},
-        {"min12int", HLSL_INT16, NEEDS_16_BIT_TYPES},
-        {"min16int", HLSL_INT16, NEEDS_16_BIT_TYPES},
-        {"min16uint", HLSL_UINT16, NEEDS_16_BIT_TYPES},
-        {"float16_t", HLSL_FLOAT16, NEEDS_16_BIT_TYPES},
-        {"int16_t", HLSL_INT16, NEEDS_16_BIT_TYPES},
-        {"uint16_t", HLSL_UINT16, NEEDS_16_BIT_TYPES},
+        {"half", HLSL_FLOAT16, NEEDS_16_BIT_TYPES, false},
+        {"min10float", HLSL_FLOAT16, NEEDS_16_BIT_TYPES, true},
+        {"min16float", HLSL_FLOAT16, NEEDS_16_BIT_TYPES, true},
+        {"min12int", HLSL_INT16, NEEDS_16_BIT_TYPES, true},
+        {"min16int", HLSL_INT16, NEEDS_16_BIT_TYPES, true},
+        {"min16uint", HLSL_UINT16, NEEDS_16_BIT_TYPES, true},
+        {"float16_t", HLSL_FLOAT16, NEEDS_16_BIT_TYPES, false},
+        {"int16_t", HLSL_INT16, NEEDS_16_BIT_TYPES, false},
+        {"uint16_t", HLSL_UINT16, NEEDS_16_BIT_TYPES, false},
 
-        {"bool", HLSL_BOOL, NEEDS_NOTHING},
-        {"int", HLSL_INT, NEEDS_NOTHING},
-        {"uint", HLSL_UINT, NEEDS_NOTHING},
-        {"dword", HLSL_UINT, NEEDS_NOTHING},
-        {"half", HLSL_HALF, NEEDS_NOTHING},
-        {"float", HLSL_FLOAT, NEEDS_NOTHING},
-        {"double", HLSL_DOUBLE, NEEDS_NOTHING},
-        {"min10float", HLSL_MIN10FLOAT, NEEDS_NOTHING},
-        {"min16float", HLSL_MIN16FLOAT, NEEDS_NOTHING},
-        {"min12int", HLSL_MIN12INT, NEEDS_NOTHING},
-        {"min16int", HLSL_MIN16INT, NEEDS_NOTHING},
-        {"min16uint", HLSL_MIN16UINT, NEEDS_NOTHING},
+        {"bool", HLSL_BOOL, NEEDS_NOTHING, false},
+        {"int", HLSL_INT, NEEDS_NOTHING, false},
+        {"uint", HLSL_UINT, NEEDS_NOTHING, false},
+        {"dword", HLSL_UINT, NEEDS_NOTHING, false},
+        {"half", HLSL_HALF, NEEDS_NOTHING, false},
+        {"float", HLSL_FLOAT, NEEDS_NOTHING, false},
+        {"double", HLSL_DOUBLE, NEEDS_NOTHING, false},
+        {"min10float", HLSL_MIN10FLOAT, NEEDS_NOTHING, false},
+        {"min16float", HLSL_MIN16FLOAT, NEEDS_NOTHING, false},
+        {"min12int", HLSL_MIN12INT, NEEDS_NOTHING, false},
+        {"min16int", HLSL_MIN16INT, NEEDS_NOTHING, false},
+        {"min16uint", HLSL_MIN16UINT, NEEDS_NOTHING, false},
 
-        {"int32_t", HLSL_INT, NEEDS_SIZED_TYPES},
-        {"uint32_t", HLSL_UINT, NEEDS_SIZED_TYPES},
-        {"int64_t", HLSL_INT64, NEEDS_SIZED_TYPES},
-        {"uint64_t", HLSL_UINT64, NEEDS_SIZED_TYPES},
-        {"float32_t", HLSL_FLOAT, NEEDS_SIZED_TYPES},
-        {"float64_t", HLSL_DOUBLE, NEEDS_SIZED_TYPES},
-        {"int8_t4_packed", HLSL_UINT, NEEDS_SIZED_TYPES},
-        {"uint8_t4_packed", HLSL_UINT, NEEDS_SIZED_TYPES},
+        {"int32_t", HLSL_INT, NEEDS_SIZED_TYPES, false},
+        {"uint32_t", HLSL_UINT, NEEDS_SIZED_TYPES, false},
+        {"int64_t", HLSL_INT64, NEEDS_SIZED_TYPES, false},
+        {"uint64_t", HLSL_UINT64, NEEDS_SIZED_TYPES, false},
+        {"float32_t", HLSL_FLOAT, NEEDS_SIZED_TYPES, false},
+        {"float64_t", HLSL_DOUBLE, NEEDS_SIZED_TYPES, false},
+        {"int8_t4_packed", HLSL_UINT, NEEDS_SIZED_TYPES, true},
+        {"uint8_t4_packed", HLSL_UINT, NEEDS_SIZED_TYPES, true},
 };
 
 static const struct
@@ -187,9 +188,12 @@ static bool is_size(char c)
 }
 
 /* "float", "float3" or "float3x4". */
-static const struct hlsl_type *find_numeric_type(const char *text, size_t length, enum spelling_need met)
+static const struct hlsl_type *find_numeric_type(
+        struct arena *arena, const char *text, size_t length, enum spelling_need met)
 {
     unsigned int rows = 0, columns = 0;
+    const struct hlsl_type *type;
+    struct hlsl_type *distinct;
 
     if (!strchr("bdfhimu", *text))
         return NULL;
@@ -205,9 +209,14 @@ static const struct hlsl_type *find_numeric_type(const char *text, size_t length
     {
         if (*s->text != *text || s->need > met || strncmp(s->text, text, length) != 0 || s->text[length])
             continue;
-        if (rows)
-            return hlsl_matrix_type(s->base, rows, columns);
-        return columns ? hlsl_vector_type(s->base, columns) : hlsl_scalar_type(s->base);
+        type = rows       ? hlsl_matrix_type(s->base, rows, columns)
+                : columns ? hlsl_vector_type(s->base, columns)
+                          : hlsl_scalar_type(s->base);
+        if (!s->is_distinct)
+            return type;
+        distinct = arena_copy(arena, type, sizeof(*type));
+        distinct->spelling = 1 + (s - base_spellings);
+        return distinct;
     }
     return NULL;
 }
@@ -259,7 +268,7 @@ struct hlsl_name *hlsl_intern(struct name_table *names, const char *text, size_t
     name->length = length;
     name->kind = TOKEN_NAME;
     name->is_qualified = memchr(text, ':', length);
-    if (!(name->builtin_type = find_numeric_type(name->text, length, met_need(&names->dialect)))
+    if (!(name->builtin_type = find_numeric_type(names->arena, name->text, length, met_need(&names->dialect)))
             && !names->dialect.has_cpp_declarations)
         name->is_loose_type = (name->builtin_type = find_loose_type(name->text, length));
     name->is_type = name->builtin_type;
@@ -360,9 +369,9 @@ const char *hlsl_explain_missing_word(const struct name_table *names, const stru
     }
     if (name->builtin_type)
         return NULL;
-    if (find_numeric_type(name->text, name->length, NEEDS_SIZED_TYPES))
+    if (find_numeric_type(names->arena, name->text, name->length, NEEDS_SIZED_TYPES))
         return "needs shader model 6.0";
-    if (find_numeric_type(name->text, name->length, NEEDS_16_BIT_TYPES))
+    if (find_numeric_type(names->arena, name->text, name->length, NEEDS_16_BIT_TYPES))
         return "needs shader model 6.2 and the option for 16-bit types";
     return NULL;
 }

@@ -173,6 +173,7 @@ struct hlsl_type
     /* Scalars, vectors and matrices. A vector has one row. */
     enum hlsl_base base;
     uint8_t rows, columns;
+    uint8_t spelling; /* Not 0 if a word was used that only overloads tell from the base's own: see token.c. */
     /* HLSL_MODIFIER_ROW_MAJOR, COLUMN_MAJOR, UNORM and SNORM. The declared type of a variable, field or buffer element
      * has its majority settled, from pragmas and options too: a matrix without ROW_MAJOR is column-major. */
     uint32_t modifiers;

@@ -58,12 +58,15 @@ TEST(constants_have_dxc_s_values)
             {"sizeof(padded)", 24},
             {"sizeof(padded[2])", 48},
             {"static_cast<int>(2.5) + int32_t2(3, 4).y", 6},
+            {"sizeof(pick((half)1)) + sizeof(pick((min16float)1)) * 10 + sizeof(pick((int8_t4_packed)1)) * 100", 1284},
             {"false && uniform_value", 0},
             {"true ? 2 : uniform_value", 2},
     };
 
-    check_constants(
-            &model_6_6, "struct padded {half a; double b; uint16_t c;};\nint uniform_value;", cases, ARRAY_SIZE(cases));
+    check_constants(&model_6_6,
+            "struct padded {half a; double b; uint16_t c;};\nint uniform_value;\n"
+            "int pick(half x); int2 pick(min16float x); int3 pick(int8_t4_packed x); int4 pick(uint x);",
+            cases, ARRAY_SIZE(cases));
 }
 
 TEST(the_preprocessor_is_c_s)

@@ -57,7 +57,7 @@ TEST(every_clause_is_read)
 
     REQUIRE(compile("RootFlags(ALLOW_STREAM_OUTPUT | deny_hull_shader_root_access), cbv(space = 1, B7, flags = "
                     "DATA_STATIC),"
-                    "RootConstants(b0, num32BitConstants = 3, visibility = SHADER_VISIBILITY_VERTEX),"
+                    "RootConstants(b0, num32BitConstants = +3, visibility = SHADER_VISIBILITY_VERTEX),"
                     "DescriptorTable(SRV(t3), visibility = SHADER_VISIBILITY_PIXEL, UAV(u1, numDescriptors = unbounded,"
                     "space = 2, offset = 10, flags = DESCRIPTORS_VOLATILE | DATA_VOLATILE)), StaticSampler(s0),"
                     "StaticSampler(s1, filter = FILTER_COMPARISON_MIN_MAG_LINEAR_MIP_POINT, addressU = "

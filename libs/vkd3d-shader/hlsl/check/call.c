@@ -6,6 +6,7 @@
 /* What an argument's conversion costs. One of any kind is worse than any number of those before it. */
 enum
 {
+    COST_SPELLING, /* min16float to half, where both have 16 bits */
     COST_SPLAT,
     COST_PROMOTION, /* half to float, float to double */
     COST_SIGN, /* int to uint, and back */
@@ -14,7 +15,7 @@ enum
     COST_TRUNCATION,
 };
 
-#define COST(kind) ((uint64_t)1 << 10 * (kind))
+#define COST(kind) ((uint64_t)1 << 9 * (kind))
 #define NO_MATCH UINT64_MAX
 #define MAX_NOTES 8
 
@@ -51,6 +52,8 @@ static uint64_t conversion_cost(
     if (!hlsl_is_numeric(from) || !hlsl_is_numeric(to))
         return hlsl_types_equal(from, to) ? 0 : COST(COST_CLASS);
     return base_cost(c, from->base, is_literal, to->base) + (from->record != to->record) * COST(COST_PROMOTION)
+            + (to->spelling && to->spelling != from->spelling ? 2 : from->spelling != to->spelling)
+            * COST(COST_SPELLING)
             + (from->component_count < to->component_count) * COST(COST_SPLAT)
             + (from->component_count > to->component_count) * COST(COST_TRUNCATION);
 }

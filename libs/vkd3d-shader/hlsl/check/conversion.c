@@ -99,6 +99,13 @@ bool can_convert(const struct hlsl_type *from, const struct hlsl_type *to)
             && from->component_count && components_match(from, to, true);
 }
 
+/* Or an array of one. */
+static bool is_named_structure(const struct hlsl_type *type)
+{
+    type = hlsl_innermost_element(type);
+    return type->class == HLSL_CLASS_STRUCT && type->record->type->name;
+}
+
 bool converts_implicitly(const struct checker *c, const struct hlsl_type *from, const struct hlsl_type *to)
 {
     if (from->class == HLSL_CLASS_ERROR || to->class == HLSL_CLASS_ERROR)
@@ -107,9 +114,7 @@ bool converts_implicitly(const struct checker *c, const struct hlsl_type *from, 
         return from->class == HLSL_CLASS_ARRAY && hlsl_types_equal(from->element, to->element);
     if (is_enumeration(to) || (is_enumeration(from) && from->record->is_scoped))
         return from->record == to->record;
-    if (c->dialect->casts_strictly && is_aggregate(from)
-            && (from->record || to->record
-                    || hlsl_innermost_element(from)->record != hlsl_innermost_element(to)->record))
+    if (c->dialect->casts_strictly && is_named_structure(from) && is_named_structure(to) && !hlsl_types_equal(from, to))
         return type_derives_from(from, to);
     return can_convert(from, to);
 }

@@ -82,7 +82,10 @@ bool have_same_parameters(const struct function *a, const struct function *b)
         return false;
     for (uint32_t i = 0; i < count; ++i)
     {
-        if (!are_same_types(a->tree.parameters[i + a->has_this]->type, b->tree.parameters[i + b->has_this]->type))
+        const struct hlsl_type *first = a->tree.parameters[i + a->has_this]->type,
+                               *second = b->tree.parameters[i + b->has_this]->type;
+
+        if (!are_same_types(first, second) || first->spelling != second->spelling)
             return false;
     }
     return true;

@@ -222,7 +222,7 @@ static struct hlsl_variable *check_variable(struct checker *c, const struct synt
     type = check_array_sizes(c, type, declarator->array_sizes, true);
     if (declarator->initialiser)
         value = check_first_value(c, declarator->initialiser, storage, &type);
-    else if (storage == HLSL_STORAGE_LOCAL && (modifiers & HLSL_MODIFIER_CONST))
+    else if (storage == HLSL_STORAGE_LOCAL && (modifiers & HLSL_MODIFIER_CONST) && !c->dialect->has_cpp_declarations)
         check_error(c, location, "expected an initialiser for the const variable '%s'", declarator->name->text);
     if ((fault = find_type_fault(c, type, storage)))
         type = check_error(c, location, "%s", fault)->type;
