@@ -9,11 +9,11 @@
 
 #define IEEE_STRICTNESS_FLAG 0x2000 /* D3DCOMPILE_IEEE_STRICTNESS */
 
-static struct hlsl_dialect read_dialect(struct shader_context *context,
-        UNUSED const struct vkd3d_shader_compile_info *info, const struct hlsl_profile *profile)
+static struct hlsl_dialect read_dialect(struct shader_context *context, const struct vkd3d_shader_compile_info *info,
+        const struct hlsl_profile *profile)
 {
-    unsigned int version = 0;
-    bool has_16_bit_types = false;
+    unsigned int version = shader_option(info, VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_VERSION, 0);
+    bool has_16_bit_types = shader_option(info, VKD3D_SHADER_COMPILE_OPTION_EXT_16_BIT_TYPES, 0);
 
     if (version && version != 2016 && version != 2017 && version != 2018 && version != 2021)
         shader_bad_argument(context, "there is no HLSL %u; the versions are 2016, 2017, 2018 and 2021", version);
