@@ -32,6 +32,7 @@ typedef SECURITY_ATTRIBUTES *LPSECURITY_ATTRIBUTES;
 
 #ifdef __cplusplus
 #define IsEqualGUID(a, b) (memcmp(&(a), &(b), sizeof(GUID)) == 0)
+#define _uuidof __uuidof
 #else
 #define IsEqualGUID(a, b) (memcmp(a, b, sizeof(GUID)) == 0)
 #endif
