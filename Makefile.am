@@ -68,6 +68,7 @@ include benchmarks/Makefile.inc
 include benchmarks/runtime/Makefile.inc
 include tests/Makefile.inc
 include tests/common/Makefile.inc
+include tests/d3d12/Makefile.inc
 include tests/dxgi/Makefile.inc
 include tests/runtime/Makefile.inc
 include tests/shader/container/Makefile.inc

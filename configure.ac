@@ -43,7 +43,7 @@ AS_IF([test $windows = no],
      AC_SEARCH_LIBS([dlopen], [dl], [], [AC_MSG_ERROR([dlopen() is needed.])])
      AC_SEARCH_LIBS([sqrt], [m], [], [AC_MSG_ERROR([the maths library is needed.])])])
 
-dnl Leaving out most of <windows.h> halves the time to compile. The x87 would round folded constants differently, and
+dnl Leaving out most of <windows.h> saves time in compiling. The x87 would round folded constants differently, and
 dnl 32-bit callers align the stack to only 4 bytes.
 AS_IF([test $windows = yes],
     [PLATFORM_CPPFLAGS="-DWIN32_LEAN_AND_MEAN -DCOM_NO_WINDOWS_H -D_FILE_OFFSET_BITS=64"
@@ -95,7 +95,8 @@ AS_IF([test "x$with_spirv_tools" = xyes],
 
 PKG_CHECK_MODULES([PNG], [libpng], [have_png=yes], [have_png=no])
 AM_CONDITIONAL([HAVE_PNG], [test $have_png = yes])
-AS_IF([test $have_png = no && test $windows = no], [AC_MSG_WARN([the demos need libpng (Debian: libpng-dev), and will not be built.])])
+AS_IF([test $have_png = no && test $windows = no],
+    [AC_MSG_WARN([the demos need libpng (Debian: libpng-dev), and will not be built.])])
 
 dnl For the demos' and the tests' windows. The libraries open these at run time.
 PKG_CHECK_MODULES([SDL2], [sdl2], [have_sdl2=yes], [have_sdl2=no])

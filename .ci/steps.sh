@@ -5,6 +5,7 @@
 . "$(dirname "${BASH_SOURCE[0]}")/../scripts/setup.sh"
 cd "$source_dir" || exit
 work_dir=$source_dir/build-ci
+export VKD3D_SHADER_CACHE_PATH=0
 
 lint_packages=("git: Git" "clang-format: clang-format 14" "clang-tidy: clang-tidy 14" "shellcheck: ShellCheck")
 
@@ -27,10 +28,19 @@ use_current_lavapipe() {
     export VK_DRIVER_FILES VK_LAYER_PATH=$prefix/layers
 }
 
-# check_with_sanitizer NAME FLAGS
+# Several steps use this build. Debug information would add a fifth to its time.
+release_options=(--enable-werror CFLAGS=-O2)
+
+configure_release() {
+    build_dir=$work_dir/release
+    configure_build "${release_options[@]}"
+}
+
+# check_with_sanitizer NAME FLAGS. Optimising would cost more time than it saves the tests, which mostly wait for the
+# driver. The proton flavour is built only here.
 check_with_sanitizer() {
     build_dir=$work_dir/$1
-    configure_build --enable-werror CFLAGS="-O1 -g1 -fno-omit-frame-pointer $2"
+    configure_build --enable-werror --enable-proton-abi CFLAGS="-O0 -g1 $2"
     use_current_lavapipe
     run_make check
 }
@@ -39,14 +49,30 @@ list_files() {
     git ls-files -z --cached --others --exclude-standard -- "$@"
 }
 
-# Runs clang-tidy on every C file, with the flags that make compiles it with. The arguments go to clang-tidy.
+# Prints the values of some of the Makefile's variables.
+make_variables() {
+    make -C "$build_dir" --no-print-directory -s --eval "variables: ; @echo $(printf "\$(%s) " "$@")" variables
+}
+
+# Runs clang-tidy on every C file. The arguments go to clang-tidy.
 run_clang_tidy() {
-    build_dir=$work_dir/release
-    configure_build --enable-werror
+    install_packages "gcc-mingw-w64-x86-64-win32: mingw-w64, for its headers"
+    configure_release
     run_make generated
-    list_files '*.c' | xargs -0 -P "$(nproc)" -I {} \
-        clang-tidy --quiet "$@" {} -- -std=gnu11 -fno-caret-diagnostics -include config.h \
-        -I"$build_dir" -isystem "$build_dir/include" -I. -Iinclude -Ilibs -Ilibs/vkd3d-shader -Ilibs/vkd3d -Itests
+    library_flags=$(make_variables DEFAULT_INCLUDES AM_CPPFLAGS)
+    native_flags=$(make_variables DEFAULT_INCLUDES native_cppflags)
+    port_flags=$(make_variables DEFAULT_INCLUDES port_cppflags SDL2_CFLAGS PNG_CFLAGS)
+    export library_flags native_flags port_flags
+    list_files '*.c' | (cd "$build_dir" && xargs -0 -n 1 -P "$(nproc)" "$source_dir/.ci/tidy-file" "$@")
+}
+
+# check_under_wine HOST CFLAGS
+check_under_wine() {
+    install_packages "gcc-mingw-w64-${1//_/-}-win32: mingw-w64" "wine: Wine" "libgl1: OpenGL" \
+        "libgl1-mesa-dri: an OpenGL driver, for Wine's Direct3D 11"
+    build_dir=$work_dir/$1
+    configure_build --enable-werror --host="$1-w64-mingw32" CFLAGS="$2"
+    run_make check
 }
 
 # Runs each step, even after one fails, and adds up the results. A step that runs no tests counts as one.

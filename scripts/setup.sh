@@ -29,6 +29,7 @@ test_packages=(
     "g++: a C++ compiler and its library"
     "libxcb1-dev: xcb"
     "libx11-dev: Xlib"
+    "libwayland-dev: Wayland's client library"
     "xvfb: Xvfb"
     "weston: Weston"
 )
@@ -46,9 +47,13 @@ is_debian() {
     grep -qx 'ID=debian' /etc/os-release 2>/dev/null
 }
 
+as_root() {
+    if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
+}
+
 # On Debian, installs those of the packages that are missing. Elsewhere, lists them all before the first build.
 install_packages() {
-    local entry missing=() as_root=()
+    local entry missing=()
 
     if ! is_debian; then
         [ ! -f "$build_dir/Makefile" ] || return 0
@@ -58,19 +63,17 @@ install_packages() {
     fi
 
     for entry; do
-        dpkg-query -W -f '${db:Status-Status}\n' "${entry%%:*}" 2>/dev/null | grep -qx installed \
-            || missing+=("${entry%%:*}")
+        dpkg-query -W -f '${db:Status-Status}\n' "${entry%%: *}" 2>/dev/null | grep -qx installed \
+            || missing+=("${entry%%: *}")
     done
     [ ${#missing[@]} != 0 ] || return 0
 
     echo "Installing what is missing: ${missing[*]}"
-    if [ "$(id -u)" != 0 ]; then
-        command -v sudo >/dev/null || fail "there is no sudo. As root, run: apt-get install ${missing[*]}"
-        as_root=(sudo)
-    fi
+    [ "$(id -u)" = 0 ] || command -v sudo >/dev/null \
+        || fail "there is no sudo. As root, run: apt-get install ${missing[*]}"
     # A source that can't be reached is no reason to stop, if the packages come from another.
-    "${as_root[@]}" apt-get update -qq || true
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" \
+    as_root apt-get update -qq || true
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" \
         || fail "apt-get could not install the packages."
 }
 
