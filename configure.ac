@@ -58,9 +58,11 @@ AC_ARG_WITH([khronos-headers],
 AS_IF([test $windows = yes],
     [rm -rf khronos && mkdir khronos
      for folder in spirv vk_video vulkan; do
-         ln -s "$with_khronos_headers/$folder" khronos/$folder
+         test ! -d "$with_khronos_headers/$folder" || ln -s "$with_khronos_headers/$folder" khronos/$folder
      done
-     CPPFLAGS="$CPPFLAGS -isystem khronos"])
+     AC_PREPROC_IFELSE([AC_LANG_SOURCE([[#include <vulkan/vulkan.h>]])], [], [lacks_vulkan_headers=yes])
+     CPPFLAGS="$CPPFLAGS -idirafter khronos"])
+AM_CONDITIONAL([INSTALL_VULKAN_HEADERS], [test "x$lacks_vulkan_headers" = xyes])
 
 AC_CHECK_HEADER([spirv/unified1/spirv.h], [],
     [AC_MSG_ERROR([SPIRV-Headers are needed (Debian: spirv-headers).])])

@@ -33,3 +33,20 @@ windows_dxgi_la_SOURCES = $(dxgi_sources) libs/windows/dxgi.c
 windows_dxgi_la_LIBADD = libcommon.la -lgdi32 -luser32
 windows_dxgi_la_LDFLAGS = $(dll_flags) $(srcdir)/libs/windows/dxgi.def -Wl,windows/.libs/d3d12.dll.a
 EXTRA_windows_dxgi_la_DEPENDENCIES = windows/d3d12.la
+
+# vkd3d.h includes Vulkan's headers, and Wine's configure passes over a vkd3d that doesn't compile.
+if INSTALL_VULKAN_HEADERS
+vulkan_headers = $(patsubst khronos/%,%,$(wildcard khronos/vk_video/*.h khronos/vulkan/*.h))
+
+install-data-local:
+	$(MKDIR_P) $(addprefix '$(DESTDIR)$(pkgincludedir)'/,$(sort $(dir $(vulkan_headers))))
+	for header in $(vulkan_headers); do \
+		$(INSTALL_DATA) khronos/$$header '$(DESTDIR)$(pkgincludedir)'/$$header || exit; \
+	done
+
+uninstall-local:
+	rm -f $(addprefix '$(DESTDIR)$(pkgincludedir)'/,$(vulkan_headers))
+endif
+
+distclean-local:
+	rm -rf khronos
