@@ -1,7 +1,7 @@
 /* The preprocessor, through vkd3d_shader_preprocess(). */
 #include "support/test.h"
 #include "vkd3d-common/base.h"
-#include "vkd3d_shader.h"
+#include "vkd3d_shader_ext.h"
 
 #include <stdio.h>
 
@@ -198,4 +198,50 @@ TEST(the_way_a_file_is_saved_changes_nothing)
     CHECK_STRING(preprocess(BYTES("\xff\xfe"
                                   "a\0\0\xdc")),
             "s: error: the file is marked as UTF-16, but cannot be converted at byte 4\n");
+}
+
+TEST(the_profile_and_the_options_choose_the_dialect)
+{
+    static const char source[] = "__HLSL_VERSION __HLSL_ENABLE_16_BIT __SHADER_TARGET_STAGE";
+    static const struct
+    {
+        const char *profile;
+        unsigned int version, has_16_bit_types;
+        int result;
+        const char *expected;
+    } cases[] = {
+            {"ps_5_1", 2021, 0, VKD3D_OK, source},
+            {"cs_6_0", 0, 0, VKD3D_OK, "2021 __HLSL_ENABLE_16_BIT 5"},
+            {"as_6_5", 2018, 1, VKD3D_OK, "2018 1 14"},
+            {"ps_6_1", 0, 1, VKD3D_ERROR_INVALID_ARGUMENT, "16-bit types need shader model 6.2"},
+            {"ps_6_0", 2020, 0, VKD3D_ERROR_INVALID_ARGUMENT, "there is no HLSL 2020"},
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(cases); ++i)
+    {
+        const struct vkd3d_shader_compile_option options[] = {
+                {VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_VERSION, cases[i].version},
+                {VKD3D_SHADER_COMPILE_OPTION_EXT_16_BIT_TYPES, cases[i].has_16_bit_types},
+        };
+        const struct vkd3d_shader_hlsl_source_info hlsl = {
+                .type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, .profile = cases[i].profile};
+        const struct vkd3d_shader_compile_info info = {
+                .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+                .next = &hlsl,
+                .source = {source, strlen(source)},
+                .source_type = VKD3D_SHADER_SOURCE_HLSL,
+                .options = options,
+                .option_count = ARRAY_SIZE(options),
+                .log_level = VKD3D_SHADER_LOG_ERROR,
+        };
+        struct vkd3d_shader_code text = {0};
+        char *messages, result[256];
+
+        CHECK_EQ(vkd3d_shader_preprocess(&info, &text, &messages), cases[i].result, "for %s", cases[i].profile);
+        snprintf(result, sizeof(result), "%s%.*s", messages ? messages : "", (int)text.size,
+                text.code ? (const char *)text.code : "");
+        CHECK_CONTAINS(result, cases[i].expected);
+        vkd3d_shader_free_shader_code(&text);
+        vkd3d_shader_free_messages(messages);
+    }
 }
