@@ -161,7 +161,7 @@ static void place_descriptor(struct stage_bindings *stage, const struct descript
         stage_bindings_add_constants(stage, match);
     else if (range->source == ROOT_SOURCE_STATIC_SAMPLER)
         stage_bindings_add_resource(stage, match, SET_STATIC_SAMPLERS, range->offset);
-    else if (root_buffers >> range->first_word & 1)
+    else if (range->source == ROOT_SOURCE_ADDRESS && (root_buffers >> range->first_word & 1))
         stage_bindings_add_resource(
                 stage, match, root_buffer_set, root_buffers_binding(root_buffers, range->first_word));
     else
@@ -256,6 +256,7 @@ const struct binding_model bindless_model = {
         .destroy = bindless_destroy,
         .init_block = bindless_init_block,
         .write = bindless_write,
+        .write_cbv = bindless_write_cbv,
         .get_layout = bindless_get_layout,
         .destroy_layout = bindless_destroy_layout,
         .flush = bindless_flush,

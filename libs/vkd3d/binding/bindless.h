@@ -63,6 +63,7 @@ struct bindless
 HRESULT bindless_heaps_init(struct device *device);
 HRESULT bindless_init_block(struct device *device, struct descriptor_block *block);
 void bindless_write(struct device *device, const struct descriptor_block *block, size_t index);
+void bindless_write_cbv(struct device *device, uint64_t handle, uint64_t address, uint64_t size);
 void bindless_write_sampler(struct device *device, VkSampler sampler, void *slot);
 
 /* Of SET_STORAGE, in a block's memory. */

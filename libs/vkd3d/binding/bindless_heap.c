@@ -97,7 +97,7 @@ static void get_descriptor(struct device *device, VkDescriptorType type, VkDescr
     device->vk.GetDescriptorEXT(device->vk_device, &info, device->binding->bindless->sizes[type], slot);
 }
 
-static void get_buffer_descriptor(
+static inline void get_buffer_descriptor(
         struct device *device, VkDescriptorType type, uint64_t address, uint64_t size, VkFormat format, void *slot)
 {
     const VkDescriptorAddressInfoEXT info = {
@@ -164,6 +164,27 @@ static void write_storage_buffer(struct device *device, const struct descriptor_
     *metadata = (struct vkd3d_shader_ext_buffer_record){record->buffer.counter_address, offset, size};
 }
 
+/* The whole slot is written, as write-combined memory is slow to take a line with gaps. */
+static inline void write_uniform_buffer(struct device *device, uint64_t address, uint64_t size, uint8_t *slot)
+{
+    const struct bindless *bindless = device->binding->bindless;
+    const uint8_t *null = bindless->null_descriptors[VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER];
+    size_t offset = bindless->sizes[VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER];
+
+    for (; offset + sizeof(uint64_t) <= bindless->sets[SET_VIEWS].stride; offset += sizeof(uint64_t))
+        memcpy(slot + offset, null + offset, sizeof(uint64_t));
+    get_buffer_descriptor(device, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, address, size, VK_FORMAT_UNDEFINED, slot);
+}
+
+void bindless_write_cbv(struct device *device, uint64_t handle, uint64_t address, uint64_t size)
+{
+    const struct descriptor_block *block = descriptor_block_from_handle(handle);
+
+    if (LIKELY(!block->holds_samplers))
+        write_uniform_buffer(
+                device, address, size, slot_in(block, ARRAY_DESCRIPTORS, descriptor_index_from_handle(handle)));
+}
+
 void bindless_write(struct device *device, const struct descriptor_block *block, size_t index)
 {
     VkDescriptorType null_type = block->holds_samplers ? VK_DESCRIPTOR_TYPE_SAMPLER : VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
@@ -174,8 +195,7 @@ void bindless_write(struct device *device, const struct descriptor_block *block,
     switch (block->holds_samplers == (record->kind == DESCRIPTOR_SAMPLER) ? record->kind : DESCRIPTOR_EMPTY)
     {
         case DESCRIPTOR_CBV:
-            get_buffer_descriptor(device, VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER, record->buffer.address,
-                    record->buffer.size, VK_FORMAT_UNDEFINED, slot);
+            write_uniform_buffer(device, record->buffer.address, record->buffer.size, slot);
             return;
         case DESCRIPTOR_BUFFER_SRV:
         case DESCRIPTOR_BUFFER_UAV:

@@ -4,15 +4,18 @@
 #include "device/device.h"
 #include "resource/resource.h"
 
+/* A copy gathers this from all its records at once. */
+#define DESCRIPTOR_BUFFER_VIEW_BIT 8
+
 enum descriptor_kind
 {
     DESCRIPTOR_EMPTY, /* Never written, or written from an invalid description. */
     DESCRIPTOR_CBV,
-    DESCRIPTOR_BUFFER_SRV,
-    DESCRIPTOR_BUFFER_UAV,
     DESCRIPTOR_TEXTURE_SRV,
     DESCRIPTOR_TEXTURE_UAV,
     DESCRIPTOR_SAMPLER,
+    DESCRIPTOR_BUFFER_SRV = DESCRIPTOR_BUFFER_VIEW_BIT,
+    DESCRIPTOR_BUFFER_UAV,
 };
 
 /* A CBV, SRV, UAV or sampler. A null descriptor has its kind and format, and zeroes in the union. */
@@ -32,11 +35,6 @@ struct descriptor_record
         VkSampler sampler;
     };
 };
-
-static inline bool descriptor_is_buffer_view(const struct descriptor_record *record)
-{
-    return record->kind == DESCRIPTOR_BUFFER_SRV || record->kind == DESCRIPTOR_BUFFER_UAV;
-}
 
 #define DESCRIPTOR_RECORD_SHIFT 5
 #define DESCRIPTOR_RECORD_SIZE (1u << DESCRIPTOR_RECORD_SHIFT)

@@ -1,4 +1,4 @@
-/* ID3D12DescriptorHeap, and the writing and copying of descriptors. */
+/* ID3D12DescriptorHeap, and the writing of descriptors. */
 
 #include "binding/binding.h"
 #include "com/invalid.h"
@@ -27,6 +27,7 @@ HRESULT descriptor_block_create(
     const struct binding_model *model = device->binding->model;
     struct descriptor_block *block;
     void *memory;
+    HRESULT hr;
 
     if (block_size(count) >= MAX_BLOCK_SIZE
             || !(memory = aligned_allocate((size_t)1 << block_alignment_shift(count), block_size(count))))
@@ -43,7 +44,13 @@ HRESULT descriptor_block_create(
         device->binding->visible_blocks = block;
         mutex_unlock(&device->binding->mutex);
     }
-    return model->init_block ? model->init_block(device, block) : S_OK;
+    if (model->init_block && FAILED(hr = model->init_block(device, block)))
+        return hr;
+
+    block->copies_in_chunks = !shader_visible;
+    for (uint32_t i = 0; i < block->array_count; ++i)
+        block->copies_in_chunks &= !(block->arrays[i].stride % DESCRIPTOR_CHUNK_SIZE);
+    return S_OK;
 }
 
 /* The link that points at the block, or the last one. The caller holds the lock. */
@@ -90,81 +97,11 @@ void descriptor_write(struct device *device, D3D12_CPU_DESCRIPTOR_HANDLE handle,
         model->write(device, descriptor_block_from_handle(handle.ptr), descriptor_index_from_handle(handle.ptr));
 }
 
-static bool holds_targets(D3D12_DESCRIPTOR_HEAP_TYPE type)
-{
-    return type == D3D12_DESCRIPTOR_HEAP_TYPE_RTV || type == D3D12_DESCRIPTOR_HEAP_TYPE_DSV;
-}
-
 UINT descriptor_increment_size(D3D12_DESCRIPTOR_HEAP_TYPE type)
 {
     if ((unsigned int)type >= D3D12_DESCRIPTOR_HEAP_TYPE_NUM_TYPES)
         return 0;
-    return holds_targets(type) ? sizeof(struct target_descriptor) : DESCRIPTOR_RECORD_SIZE;
-}
-
-static inline void copy_records(size_t count, uintptr_t dst_handle, uintptr_t src_handle)
-{
-    struct descriptor_block *dst = descriptor_block_from_handle(dst_handle);
-    const struct descriptor_block *src = descriptor_block_from_handle(src_handle);
-    size_t dst_index = descriptor_index_from_handle(dst_handle), src_index = descriptor_index_from_handle(src_handle);
-    uint32_t array_count = src->array_count;
-
-    memmove(&dst->records[dst_index], &src->records[src_index], count * sizeof(*src->records));
-    if (!array_count)
-        return;
-
-    /* Direct3D forbids a shader-visible source, but programs use one. Its records are safe to read. */
-    if (UNLIKELY(src->shader_visible))
-    {
-        for (size_t i = 0; i < count; ++i)
-            dst->device->binding->model->write(dst->device, dst, dst_index + i);
-        return;
-    }
-    if (count == 1 && !descriptor_is_buffer_view(&src->records[src_index]))
-        array_count = 1;
-    for (uint32_t i = 0; i < array_count; ++i)
-    {
-        size_t stride = src->arrays[i].stride;
-
-        memmove(dst->arrays[i].bytes + dst_index * stride, src->arrays[i].bytes + src_index * stride, count * stride);
-    }
-}
-
-void descriptors_copy(
-        UINT count, D3D12_CPU_DESCRIPTOR_HANDLE dst, D3D12_CPU_DESCRIPTOR_HANDLE src, D3D12_DESCRIPTOR_HEAP_TYPE type)
-{
-    if (!count)
-        return;
-    if (holds_targets(type))
-        memmove(target_descriptor_from_handle(dst), target_descriptor_from_handle(src),
-                count * sizeof(struct target_descriptor));
-    else if (count == 1) /* The commonest case gets its own copy of the code, with sizes that the compiler knows. */
-        copy_records(1, dst.ptr, src.ptr);
-    else
-        copy_records(count, dst.ptr, src.ptr);
-}
-
-void descriptors_copy_ranges(UINT dst_range_count, const D3D12_CPU_DESCRIPTOR_HANDLE *dst_starts, const UINT *dst_sizes,
-        UINT src_range_count, const D3D12_CPU_DESCRIPTOR_HANDLE *src_starts, const UINT *src_sizes,
-        D3D12_DESCRIPTOR_HEAP_TYPE type)
-{
-    size_t increment = descriptor_increment_size(type);
-    UINT dst_range = 0, dst_done = 0, src_range = 0, src_done = 0;
-
-    while (dst_range < dst_range_count && src_range < src_range_count)
-    {
-        UINT dst_left = (dst_sizes ? dst_sizes[dst_range] : 1) - dst_done;
-        UINT src_left = (src_sizes ? src_sizes[src_range] : 1) - src_done;
-        D3D12_CPU_DESCRIPTOR_HANDLE dst = {dst_starts[dst_range].ptr + dst_done * increment};
-        D3D12_CPU_DESCRIPTOR_HANDLE src = {src_starts[src_range].ptr + src_done * increment};
-        UINT count = MIN(dst_left, src_left);
-
-        descriptors_copy(count, dst, src, type);
-        dst_range += count == dst_left;
-        dst_done = count == dst_left ? 0 : dst_done + count;
-        src_range += count == src_left;
-        src_done = count == src_left ? 0 : src_done + count;
-    }
+    return descriptor_type_is_target(type) ? sizeof(struct target_descriptor) : DESCRIPTOR_RECORD_SIZE;
 }
 
 COM_STRUCT_METHOD(D3D12_DESCRIPTOR_HEAP_DESC, GetDesc, ID3D12DescriptorHeap *iface)
@@ -219,7 +156,7 @@ static HRESULT validate_desc(const D3D12_DESCRIPTOR_HEAP_DESC *desc)
         return E_INVALIDARG;
     if (!(desc->Flags & D3D12_DESCRIPTOR_HEAP_FLAG_SHADER_VISIBLE))
         return S_OK;
-    if (holds_targets(desc->Type))
+    if (descriptor_type_is_target(desc->Type))
         return INVALID("Flags has SHADER_VISIBLE, which an RTV or DSV heap can't be.");
     if (desc->NumDescriptors > limit)
         return INVALID("NumDescriptors is %u, but shaders can see at most %u.", desc->NumDescriptors, limit);
@@ -231,7 +168,7 @@ static HRESULT descriptor_heap_init(struct descriptor_heap *heap, const D3D12_DE
     HRESULT hr;
 
     heap->desc = *desc;
-    if (holds_targets(desc->Type))
+    if (descriptor_type_is_target(desc->Type))
     {
         heap->targets = calloc(desc->NumDescriptors, sizeof(*heap->targets));
         heap->start = (uintptr_t)heap->targets;

@@ -10,6 +10,7 @@
 #define MAX_VISIBLE_SAMPLERS D3D12_MAX_SHADER_VISIBLE_SAMPLER_HEAP_SIZE
 
 #define DESCRIPTOR_ARRAY_COUNT 3
+#define DESCRIPTOR_CHUNK_SIZE 16
 
 struct descriptor_array
 {
@@ -22,6 +23,7 @@ struct descriptor_block
     /* The binding model's arrays, parallel to the records. Those after the first matter only for buffer views. */
     struct descriptor_array arrays[DESCRIPTOR_ARRAY_COUNT];
     uint32_t array_count;
+    bool copies_in_chunks; /* The arrays can be read, and their slots are whole chunks. */
 
     uint32_t count;
     bool holds_samplers;
@@ -48,6 +50,11 @@ struct descriptor_heap
 static inline struct descriptor_heap *descriptor_heap_from(ID3D12DescriptorHeap *iface)
 {
     return (struct descriptor_heap *)iface;
+}
+
+static inline bool descriptor_type_is_target(D3D12_DESCRIPTOR_HEAP_TYPE type)
+{
+    return type == D3D12_DESCRIPTOR_HEAP_TYPE_RTV || type == D3D12_DESCRIPTOR_HEAP_TYPE_DSV;
 }
 
 static inline uint64_t descriptor_block_mask(uint64_t handle)

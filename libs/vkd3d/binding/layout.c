@@ -9,6 +9,26 @@ static bool root_descriptor_can_hold(const struct vkd3d_shader_ext_descriptor *d
                     && !(descriptor->info.flags & VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_UAV_COUNTER));
 }
 
+/* ResourceDescriptorHeap or SamplerDescriptorHeap: a table that is the whole heap. */
+static HRESULT match_heap(const struct root_signature *signature, const struct stage_bindings *stage,
+        const struct vkd3d_shader_ext_descriptor *descriptor, struct descriptor_match *match)
+{
+    static const struct root_range whole_heap = {
+            .last_register = UINT32_MAX, .source = ROOT_SOURCE_TABLE, .first_word = VKD3D_SHADER_EXT_NO_ROOT_WORD};
+    bool is_sampler = descriptor->info.type == VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER;
+
+    if (!(signature->flags
+                & (is_sampler ? D3D12_ROOT_SIGNATURE_FLAG_SAMPLER_HEAP_DIRECTLY_INDEXED
+                              : D3D12_ROOT_SIGNATURE_FLAG_CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED)))
+    {
+        LOG_ERROR("The %s shader indexes a heap, but the root signature's Flags lack %s_HEAP_DIRECTLY_INDEXED.",
+                stage->name, is_sampler ? "SAMPLER" : "CBV_SRV_UAV");
+        return E_INVALIDARG;
+    }
+    *match = (struct descriptor_match){descriptor, &whole_heap, 0, UINT32_MAX};
+    return S_OK;
+}
+
 /* An array of known size must lie in one range. An unbounded one takes the rest of the range where it starts. */
 static HRESULT match_descriptor(const struct root_signature *signature, const struct stage_bindings *stage,
         const struct vkd3d_shader_ext_descriptor *descriptor, struct descriptor_match *match)
@@ -19,7 +39,11 @@ static HRESULT match_descriptor(const struct root_signature *signature, const st
             root_signature_find(signature, type, info->register_space, info->register_index, stage->visibility);
     const char *fault = NULL;
 
-    if (!range)
+    if (info->register_space >= VKD3D_SHADER_EXT_HEAP_SPACE - 1)
+        return match_heap(signature, stage, descriptor, match);
+    if (descriptor->is_acceleration_structure)
+        fault = "an acceleration structure, but the device has no ray tracing";
+    else if (!range)
         fault = "which the root signature doesn't give it";
     else if (info->count != UINT32_MAX && info->count - 1 > range->last_register - info->register_index)
         fault = "an array that passes the end of its range in the root signature";

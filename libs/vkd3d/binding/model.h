@@ -22,6 +22,8 @@ struct binding_model
      * second fills a slot of them from its record. */
     HRESULT (*init_block)(struct device *device, struct descriptor_block *block);
     void (*write)(struct device *device, const struct descriptor_block *block, size_t index);
+    /* The same for a CBV, which programs write more than all else. */
+    void (*write_cbv)(struct device *device, uint64_t handle, uint64_t address, uint64_t size);
 
     /* Finds or makes the layout for stages whose descriptors are matched, and tells the compiler about it. */
     HRESULT(*get_layout)

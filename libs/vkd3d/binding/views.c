@@ -2,7 +2,7 @@
  * invalid description is logged and gives a null descriptor. */
 
 #include "binding/binding.h"
-#include "binding/heap.h"
+#include "binding/model.h"
 #include "com/invalid.h"
 
 #define ALL UINT32_MAX
@@ -281,18 +281,24 @@ static HRESULT describe_buffer(struct device *device, struct descriptor_record *
 void descriptor_create_cbv(
         struct device *device, const D3D12_CONSTANT_BUFFER_VIEW_DESC *desc, D3D12_CPU_DESCRIPTOR_HANDLE handle)
 {
-    struct descriptor_record record = {.kind = DESCRIPTOR_CBV};
+    struct descriptor_record *record = descriptor_record_from_handle(handle.ptr);
+    const struct binding_model *model = device->binding->model;
+    uint64_t address = 0, size = 0;
 
-    if (desc && desc->BufferLocation % D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT)
+    if (desc && UNLIKELY(desc->BufferLocation % D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT))
     {
         LOG_WARNING("BufferLocation is not a multiple of %u.", D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT);
     }
     else if (desc && desc->BufferLocation && desc->SizeInBytes)
     {
-        record.buffer.address = desc->BufferLocation;
-        record.buffer.size = MIN(desc->SizeInBytes, device->caps.properties.limits.maxUniformBufferRange);
+        address = desc->BufferLocation;
+        size = MIN(desc->SizeInBytes, device->caps.properties.limits.maxUniformBufferRange);
     }
-    descriptor_write(device, handle, &record);
+
+    /* In place: reading back a record that was just built would wait for earlier writes to reach the GPU. */
+    *record = (struct descriptor_record){.kind = DESCRIPTOR_CBV, .buffer = {address, size, 0}};
+    if (model->write_cbv)
+        model->write_cbv(device, handle.ptr, address, size);
 }
 
 void descriptor_create_srv(struct device *device, ID3D12Resource *iface, const D3D12_SHADER_RESOURCE_VIEW_DESC *desc,

@@ -32,5 +32,7 @@ runtime_sources += \
 	libs/vkd3d/device/platform.h \
 	libs/vkd3d/device/settings.c \
 	libs/vkd3d/device/settings.h \
+	libs/vkd3d/device/shader_model.c \
+	libs/vkd3d/device/shader_model.h \
 	libs/vkd3d/device/vulkan.h \
 	libs/vkd3d/device/vulkan_compat.h

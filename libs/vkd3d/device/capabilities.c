@@ -3,6 +3,7 @@
 #include "device/capabilities.h"
 #include "device/device.h"
 #include "device/extensions.h"
+#include "device/methods.h"
 #include "memory/allocator.h"
 #include "vkd3d-common/log.h"
 
@@ -211,16 +212,32 @@ HRESULT capabilities_read(struct capabilities *caps, const struct vkd3d_instance
     return has_required_features(caps) ? S_OK : E_FAIL;
 }
 
-static D3D_FEATURE_LEVEL find_feature_level(const struct capabilities *caps)
+static D3D_FEATURE_LEVEL find_feature_level(const struct device *device)
 {
+    const struct capabilities *caps = &device->caps;
     const VkPhysicalDeviceLimits *limits = &caps->properties.limits;
     bool has_all_uav_slots = limits->maxPerStageDescriptorStorageBuffers >= D3D12_UAV_SLOT_COUNT
             && limits->maxPerStageDescriptorStorageImages >= D3D12_UAV_SLOT_COUNT;
 
-    /* Level 12_0 needs the second tier of tiled resources. */
-    if (caps->features.logicOp && caps->features.vertexPipelineStoresAndAtomics && has_all_uav_slots)
+    if (!caps->features.logicOp || !caps->features.vertexPipelineStoresAndAtomics || !has_all_uav_slots)
+        return D3D_FEATURE_LEVEL_11_0;
+    if (caps->tiled_tier < D3D12_TILED_RESOURCES_TIER_2 || caps->binding_tier < D3D12_RESOURCE_BINDING_TIER_2
+            || !format_has_additional_uav_loads(device))
         return D3D_FEATURE_LEVEL_11_1;
-    return D3D_FEATURE_LEVEL_11_0;
+    return caps->conservative_tier && caps->ordered_views ? D3D_FEATURE_LEVEL_12_1 : D3D_FEATURE_LEVEL_12_0;
+}
+
+/* The second tier rasterises what snapping flattens, and grows a triangle by at most a 256th of a pixel. */
+static D3D12_CONSERVATIVE_RASTERIZATION_TIER find_conservative_tier(const struct capabilities *caps)
+{
+    const VkPhysicalDeviceConservativeRasterizationPropertiesEXT *properties = &caps->conservative_properties;
+
+    if (!caps->has.EXT_conservative_rasterization)
+        return D3D12_CONSERVATIVE_RASTERIZATION_TIER_NOT_SUPPORTED;
+    if (!properties->degenerateTrianglesRasterized || properties->primitiveOverestimationSize > 1.0f / 256)
+        return D3D12_CONSERVATIVE_RASTERIZATION_TIER_1;
+    return properties->fullyCoveredFragmentShaderInputVariable ? D3D12_CONSERVATIVE_RASTERIZATION_TIER_3
+                                                               : D3D12_CONSERVATIVE_RASTERIZATION_TIER_2;
 }
 
 /* The second tier needs shaders that report residency and clamp the level of detail. */
@@ -241,10 +258,13 @@ void capabilities_conclude(struct device *device)
     const struct settings *settings = &device->instance->settings;
     struct capabilities *caps = &device->caps;
 
-    caps->feature_level = find_feature_level(caps);
     caps->heap_tier = memory_heap_tier(device);
     caps->tiled_tier = find_tiled_tier(device);
-    caps->shader_model = D3D_SHADER_MODEL_5_1;
+    caps->conservative_tier = find_conservative_tier(caps);
+    caps->ordered_views = caps->interlock.fragmentShaderPixelInterlock && caps->interlock.fragmentShaderSampleInterlock;
+    caps->shaders = shader_features_find(caps);
+    caps->shader_model = shader_model_find(caps);
+    caps->feature_level = find_feature_level(device);
     caps->unified_memory = caps->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU
             || caps->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;
     caps->coherent_memory = caps->properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU;

@@ -3,7 +3,7 @@
 
 #pragma once
 
-#include "device/vulkan.h"
+#include "device/shader_model.h"
 
 struct device;
 struct extension_list;
@@ -142,8 +142,9 @@ struct capabilities
     D3D12_RESOURCE_HEAP_TIER heap_tier;
     D3D12_TILED_RESOURCES_TIER tiled_tier;
     D3D_SHADER_MODEL shader_model;
-    D3D12_MESH_SHADER_TIER mesh_tier;
+    struct shader_features shaders;
     D3D12_CONSERVATIVE_RASTERIZATION_TIER conservative_tier;
+    bool ordered_views;
     bool unified_memory;
     bool coherent_memory; /* Unified, and all of it cached for the CPU. */
 };

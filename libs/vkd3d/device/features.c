@@ -29,8 +29,8 @@ static HRESULT check_options(const struct device *device, void *data)
             .ResourceBindingTier = caps->binding_tier,
             .PSSpecifiedStencilRefSupported = caps->has.EXT_shader_stencil_export,
             .TypedUAVLoadAdditionalFormats = format_has_additional_uav_loads(device),
-            .ROVsSupported =
-                    caps->interlock.fragmentShaderPixelInterlock && caps->interlock.fragmentShaderSampleInterlock,
+            .ROVsSupported = caps->ordered_views,
+            .ConservativeRasterizationTier = caps->conservative_tier,
             .MaxGPUVirtualAddressBitsPerResource = ADDRESS_BITS,
             .VPAndRTArrayIndexFromAnyShaderFeedingRasterizerSupportedWithoutGSEmulation =
                     caps->has.EXT_shader_viewport_index_layer,
@@ -44,11 +44,13 @@ static HRESULT check_options1(const struct device *device, void *data)
     const VkPhysicalDeviceVulkan13Properties *properties = &device->caps.properties13;
 
     *(D3D12_FEATURE_DATA_D3D12_OPTIONS1 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS1){
+            .WaveOps = device->caps.shaders.waves,
             .WaveLaneCountMin = properties->minSubgroupSize,
             .WaveLaneCountMax = properties->maxSubgroupSize,
             /* Vulkan doesn't tell, and there is at least one wave. */
             .TotalLaneCount = properties->maxSubgroupSize,
             .ExpandedComputeResourceStates = TRUE,
+            .Int64ShaderOps = device->caps.features.shaderInt64,
     };
     return S_OK;
 }
@@ -68,13 +70,49 @@ static HRESULT check_options3(const struct device *device, void *data)
             .WriteBufferImmediateSupportFlags = D3D12_COMMAND_LIST_SUPPORT_FLAG_DIRECT
                     | D3D12_COMMAND_LIST_SUPPORT_FLAG_COMPUTE | D3D12_COMMAND_LIST_SUPPORT_FLAG_COPY
                     | D3D12_COMMAND_LIST_SUPPORT_FLAG_BUNDLE,
+            .BarycentricsSupported = device->caps.barycentric.fragmentShaderBarycentric,
     };
+    return S_OK;
+}
+
+static HRESULT check_options4(const struct device *device, void *data)
+{
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS4 *)data =
+            (D3D12_FEATURE_DATA_D3D12_OPTIONS4){.Native16BitShaderOpsSupported = device->caps.shaders.native_16_bit};
+    return S_OK;
+}
+
+static HRESULT check_options7(const struct device *device, void *data)
+{
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS7 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS7){
+            .MeshShaderTier =
+                    device->caps.shaders.mesh ? D3D12_MESH_SHADER_TIER_1 : D3D12_MESH_SHADER_TIER_NOT_SUPPORTED};
     return S_OK;
 }
 
 static HRESULT check_options8(UNUSED const struct device *device, void *data)
 {
     ((D3D12_FEATURE_DATA_D3D12_OPTIONS8 *)data)->UnalignedBlockTexturesSupported = TRUE;
+    return S_OK;
+}
+
+static HRESULT check_options9(const struct device *device, void *data)
+{
+    const struct capabilities *caps = &device->caps;
+
+    *(D3D12_FEATURE_DATA_D3D12_OPTIONS9 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS9){
+            .MeshShaderSupportsFullRangeRenderTargetArrayIndex = caps->shaders.mesh
+                    && caps->mesh_shader_properties.maxMeshOutputLayers >= D3D12_REQ_TEXTURE2D_ARRAY_AXIS_DIMENSION,
+            .AtomicInt64OnGroupSharedSupported = caps->shaders.shared_atomics_64,
+            .DerivativesInMeshAndAmplificationShadersSupported = caps->shaders.mesh_derivatives,
+    };
+    return S_OK;
+}
+
+static HRESULT check_options11(const struct device *device, void *data)
+{
+    ((D3D12_FEATURE_DATA_D3D12_OPTIONS11 *)data)->AtomicInt64OnDescriptorHeapResourceSupported =
+            device->caps.shaders.buffer_atomics_64;
     return S_OK;
 }
 
@@ -95,13 +133,16 @@ static HRESULT check_options13(UNUSED const struct device *device, void *data)
             .InvertedViewportHeightFlipsYSupported = TRUE,
             .InvertedViewportDepthFlipsZSupported = TRUE,
             .TextureCopyBetweenDimensionsSupported = TRUE,
+            .AlphaBlendFactorSupported = TRUE,
     };
     return S_OK;
 }
 
-static HRESULT check_options14(UNUSED const struct device *device, void *data)
+static HRESULT check_options14(const struct device *device, void *data)
 {
     *(D3D12_FEATURE_DATA_D3D12_OPTIONS14 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS14){
+            .AdvancedTextureOpsSupported =
+                    device->caps.shader_model >= D3D_SHADER_MODEL_6_7 && device->caps.shaders.advanced_textures,
             .IndependentFrontAndBackStencilRefMaskSupported = TRUE,
     };
     return S_OK;
@@ -157,11 +198,14 @@ static HRESULT check_options19(const struct device *device, void *data)
 
 static HRESULT check_options21(const struct device *device, void *data)
 {
+    bool has_model_6_8 = device->caps.shader_model >= D3D_SHADER_MODEL_6_8;
     bool generates =
             device->caps.generated_commands.deviceGeneratedCommands && device->binding->model == &bindless_model;
 
     *(D3D12_FEATURE_DATA_D3D12_OPTIONS21 *)data = (D3D12_FEATURE_DATA_D3D12_OPTIONS21){
             .ExecuteIndirectTier = generates ? D3D12_EXECUTE_INDIRECT_TIER_1_1 : D3D12_EXECUTE_INDIRECT_TIER_1_0,
+            .SampleCmpGradientAndBiasSupported = has_model_6_8,
+            .ExtendedCommandInfoSupported = has_model_6_8 && device->caps.features11.shaderDrawParameters,
     };
     return S_OK;
 }
@@ -237,8 +281,8 @@ static HRESULT check_root_signature(const struct device *device, void *data)
 {
     D3D_ROOT_SIGNATURE_VERSION *version = &((D3D12_FEATURE_DATA_ROOT_SIGNATURE *)data)->HighestVersion;
 
-    if (!*version)
-        return INVALID("HighestVersion is 0.");
+    if (!*version || (unsigned int)*version > D3D_ROOT_SIGNATURE_VERSION_1_2)
+        return INVALID("HighestVersion %#x is unknown.", *version);
     /* A host from before vkd3d 1.2 doesn't pass the versioned functions on to its programs. */
     if (device->instance->api_version < VKD3D_API_VERSION_1_2)
         *version = D3D_ROOT_SIGNATURE_VERSION_1_0;
@@ -289,14 +333,14 @@ static const struct
         FEATURE(D3D12_OPTIONS1, check_options1),
         FEATURE(D3D12_OPTIONS2, check_options2),
         FEATURE(D3D12_OPTIONS3, check_options3),
-        FEATURE(D3D12_OPTIONS4, ABSENT),
+        FEATURE(D3D12_OPTIONS4, check_options4),
         FEATURE(D3D12_OPTIONS5, ABSENT),
         FEATURE(D3D12_OPTIONS6, ABSENT),
-        FEATURE(D3D12_OPTIONS7, ABSENT),
+        FEATURE(D3D12_OPTIONS7, check_options7),
         FEATURE(D3D12_OPTIONS8, check_options8),
-        FEATURE(D3D12_OPTIONS9, ABSENT),
+        FEATURE(D3D12_OPTIONS9, check_options9),
         FEATURE(D3D12_OPTIONS10, ABSENT),
-        FEATURE(D3D12_OPTIONS11, ABSENT),
+        FEATURE(D3D12_OPTIONS11, check_options11),
         FEATURE(D3D12_OPTIONS12, check_options12),
         FEATURE(D3D12_OPTIONS13, check_options13),
         FEATURE(D3D12_OPTIONS14, check_options14),

@@ -2,6 +2,7 @@
 
 #include "device/methods.h"
 #include "binding/binding.h"
+#include "binding/copy.h"
 #include "com/invalid.h"
 #include "command/command.h"
 #include "memory/allocator.h"
@@ -235,7 +236,11 @@ static void STDMETHODCALLTYPE CopyDescriptors(UNUSED d3d12_device_iface *iface, 
 static void STDMETHODCALLTYPE CopyDescriptorsSimple(UNUSED d3d12_device_iface *iface, UINT count,
         D3D12_CPU_DESCRIPTOR_HANDLE dst, D3D12_CPU_DESCRIPTOR_HANDLE src, D3D12_DESCRIPTOR_HEAP_TYPE type)
 {
-    descriptors_copy(count, dst, src, type);
+    /* The commonest case gets its own copy of the code, without loops. */
+    if (count == 1)
+        descriptors_copy(1, dst.ptr, src.ptr, type);
+    else
+        descriptors_copy(count, dst.ptr, src.ptr, type);
 }
 
 /* Heaps and residency. */

@@ -18,6 +18,7 @@ runtime_sources += \
 	libs/vkd3d/pipeline/fixed_function.h \
 	libs/vkd3d/pipeline/key.c \
 	libs/vkd3d/pipeline/library.c \
+	libs/vkd3d/pipeline/linkage.c \
 	libs/vkd3d/pipeline/output_merger.c \
 	libs/vkd3d/pipeline/override.c \
 	libs/vkd3d/pipeline/pipeline.h \

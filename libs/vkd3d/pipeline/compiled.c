@@ -5,6 +5,7 @@
  * first draw if that comes sooner. */
 
 #include "pipeline/compiled.h"
+#include "com/invalid.h"
 
 /* The key of the first thing that is compiled: NULL for a library, or for compute. */
 static const struct pipeline_variant_key *first_variant(const struct pipeline *pipeline)
@@ -78,6 +79,31 @@ static bool should_link(const struct capabilities *caps, const struct fixed_func
             && caps->pipeline_library_properties.graphicsPipelineLibraryFastLinking;
 }
 
+static HRESULT choose_wave_size(
+        const struct capabilities *caps, const struct vkd3d_shader_ext_summary *summary, struct pipeline_shader *shader)
+{
+    const VkPhysicalDeviceVulkan13Properties *device = &caps->properties13;
+    uint32_t least = MAX(summary->min_wave_size, device->minSubgroupSize);
+    uint32_t most = MIN(MAX(summary->max_wave_size, summary->min_wave_size), device->maxSubgroupSize);
+    bool can_choose = device->minSubgroupSize != device->maxSubgroupSize && caps->features13.subgroupSizeControl;
+
+    /* Without this flag, a shader may be told another size than it runs with. */
+    if (!summary->min_wave_size)
+    {
+        if (can_choose && summary->uses_waves)
+            shader->vk_flags = VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
+        return S_OK;
+    }
+    if (least > most || (can_choose && !(device->requiredSubgroupSizeStages & shader->vk_stage)))
+        return INVALID("The shader's WaveSize starts at %u, but the device's waves have %u to %u lanes.",
+                summary->min_wave_size, device->minSubgroupSize, device->maxSubgroupSize);
+    if (can_choose)
+        shader->wave_size = summary->preferred_wave_size >= least && summary->preferred_wave_size <= most
+                ? summary->preferred_wave_size
+                : most;
+    return S_OK;
+}
+
 static HRESULT prepare(struct pipeline *pipeline, struct shader_set *set, const struct root_signature *signature)
 {
     struct fixed_function *state = NULL;
@@ -87,6 +113,8 @@ static HRESULT prepare(struct pipeline *pipeline, struct shader_set *set, const 
         return hr;
     if (set->stages[0] != STAGE_COMPUTE)
     {
+        if (FAILED(hr = shader_set_check_linkage(set)))
+            return hr;
         if (!(state = pipeline->fixed_function = calloc(1, sizeof(*state))))
             return E_OUTOFMEMORY;
         if (FAILED(hr = fixed_function_init(state, set)))
@@ -99,7 +127,8 @@ static HRESULT prepare(struct pipeline *pipeline, struct shader_set *set, const 
         struct pipeline_shader *shader = &pipeline->shaders[pipeline->shader_count++];
 
         shader->vk_stage = set->bindings[i].vk_stage;
-        if (FAILED(hr = shader_set_translate(set, i, state ? &state->pixel_shader : NULL, &shader->translation)))
+        if (FAILED(hr = choose_wave_size(&pipeline->device->caps, set->bindings[i].summary, shader))
+                || FAILED(hr = shader_set_translate(set, i, state ? &state->pixel_shader : NULL, &shader->translation)))
             return hr;
     }
     return S_OK;

@@ -14,6 +14,10 @@ static const struct
     D3D12_SHADER_VISIBILITY visibility;
     VkShaderStageFlagBits vk_stage;
 } stage_info[] = {
+        [STAGE_AMPLIFICATION] = {"amplification", VKD3D_SHADER_VISIBILITY_EXT_AMPLIFICATION,
+                D3D12_SHADER_VISIBILITY_AMPLIFICATION, VK_SHADER_STAGE_TASK_BIT_EXT},
+        [STAGE_MESH] = {"mesh", VKD3D_SHADER_VISIBILITY_EXT_MESH, D3D12_SHADER_VISIBILITY_MESH,
+                VK_SHADER_STAGE_MESH_BIT_EXT},
         [STAGE_VERTEX] = {"vertex", VKD3D_SHADER_VISIBILITY_VERTEX, D3D12_SHADER_VISIBILITY_VERTEX,
                 VK_SHADER_STAGE_VERTEX_BIT},
         [STAGE_HULL] = {"hull", VKD3D_SHADER_VISIBILITY_HULL, D3D12_SHADER_VISIBILITY_HULL,
@@ -71,6 +75,7 @@ static void describe_sides(struct shader *shader)
 
     DIGEST_ADD_MEMBERS(&both, summary, stage, major);
     DIGEST_ADD_MEMBERS(&both, summary, input_vertex_count, output_topology);
+    DIGEST_ADD_MEMBERS(&both, summary, output_primitive_count, payload_size);
     add_signature(&both, &summary->patch_constants);
     shader->input_side = shader->output_side = both;
     add_signature(&shader->input_side, &summary->inputs);

@@ -53,6 +53,9 @@ void shader_set_cleanup(struct shader_set *set);
 /* NULL if the stage is absent. */
 const struct vkd3d_shader_ext_summary *shader_set_summary(const struct shader_set *set, enum pipeline_stage stage);
 
+/* Whether each stage's inputs suit the outputs of the one before. */
+HRESULT shader_set_check_linkage(const struct shader_set *set);
+
 /* Gives a reference to the SPIR-V of one of the set's shaders. "pixel" matters only for a pixel shader. */
 HRESULT shader_set_translate(
         struct shader_set *set, unsigned int index, const struct pixel_shader_state *pixel, struct translation **out);

@@ -14,24 +14,32 @@ static bool streams_out(const struct shader_set *set, unsigned int index)
 _Static_assert(sizeof(D3D12_SO_DECLARATION_ENTRY) == sizeof(struct vkd3d_shader_transform_feedback_element),
         "vkd3d-shader's elements have the layout of Direct3D's entries.");
 
+static struct vkd3d_shader_parameter constant_parameter(enum vkd3d_shader_parameter_name name, uint32_t value)
+{
+    return (struct vkd3d_shader_parameter){
+            .name = name,
+            .type = VKD3D_SHADER_PARAMETER_TYPE_IMMEDIATE_CONSTANT,
+            .data_type = VKD3D_SHADER_PARAMETER_DATA_TYPE_UINT32,
+            .u.immediate_constant.u.u32 = value,
+    };
+}
+
 static HRESULT compile(struct shader_set *set, unsigned int index, const struct pixel_shader_state *pixel,
         struct vkd3d_shader_code *spirv)
 {
     const struct compiler_features *features = &set->device->pipelines->features;
     const D3D12_STREAM_OUTPUT_DESC *output = &set->desc->stream_output;
-    const struct vkd3d_shader_parameter sample_count = {
-            .name = VKD3D_SHADER_PARAMETER_NAME_RASTERIZER_SAMPLE_COUNT,
-            .type = VKD3D_SHADER_PARAMETER_TYPE_IMMEDIATE_CONSTANT,
-            .data_type = VKD3D_SHADER_PARAMETER_DATA_TYPE_UINT32,
-            .u.immediate_constant.u.u32 = pixel->sample_count,
+    const struct vkd3d_shader_parameter parameters[] = {
+            constant_parameter(VKD3D_SHADER_PARAMETER_NAME_RASTERIZER_SAMPLE_COUNT, pixel->sample_count),
+            constant_parameter(VKD3D_SHADER_PARAMETER_NAME_EXT_VIEW_ID, 0),
     };
     struct vkd3d_shader_spirv_target_info target = {
             .type = VKD3D_SHADER_STRUCTURE_TYPE_SPIRV_TARGET_INFO,
             .environment = VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_1,
             .extensions = features->extensions,
             .extension_count = features->extension_count,
-            .parameters = &sample_count,
-            .parameter_count = 1,
+            .parameters = parameters,
+            .parameter_count = ARRAY_SIZE(parameters),
     };
     const struct vkd3d_shader_ext_target_info ext_target = {
             VKD3D_SHADER_STRUCTURE_TYPE_EXT_TARGET_INFO, &target, features->ext_features};

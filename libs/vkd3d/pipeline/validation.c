@@ -179,7 +179,7 @@ static HRESULT validate_primitives(const struct device *device, const struct pip
 /* A mesh pipeline ignores the input assembler's state. */
 static HRESULT validate_mesh(const struct device *device, const struct pipeline_desc *desc)
 {
-    if (!device->caps.mesh_tier)
+    if (!device->caps.shaders.mesh)
         return INVALID("MS is set, but the device has no mesh shaders.");
     if (pipeline_desc_has_stage(desc, STAGE_HULL) || pipeline_desc_has_stage(desc, STAGE_DOMAIN)
             || pipeline_desc_has_stage(desc, STAGE_GEOMETRY) || desc->stream_output.NumEntries)

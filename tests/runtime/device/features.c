@@ -46,7 +46,8 @@ GPU_TEST(what_is_not_built_is_not_reported)
     CHECK_EQ(QUERY(D3D12_OPTIONS5, options5), S_OK);
     CHECK_EQ(options5.RaytracingTier, D3D12_RAYTRACING_TIER_NOT_SUPPORTED);
     CHECK_EQ(QUERY(SHADER_MODEL, model), S_OK);
-    CHECK_EQ(model.HighestShaderModel, D3D_SHADER_MODEL_5_1);
+    if (gpu.options.ResourceBindingTier < D3D12_RESOURCE_BINDING_TIER_3)
+        CHECK(model.HighestShaderModel < D3D_SHADER_MODEL_6_6);
 }
 
 GPU_TEST(formats_have_what_direct3d_requires)
