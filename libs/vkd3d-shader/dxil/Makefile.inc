@@ -1,8 +1,33 @@
 shader_sources += \
 	libs/vkd3d-shader/dxil/bitcode.h \
+	libs/vkd3d-shader/dxil/body.c \
+	libs/vkd3d-shader/dxil/disassemble.c \
 	libs/vkd3d-shader/dxil/dxil.h \
 	libs/vkd3d-shader/dxil/format.h \
+	libs/vkd3d-shader/dxil/metadata.c \
+	libs/vkd3d-shader/dxil/module.c \
+	libs/vkd3d-shader/dxil/module.h \
 	libs/vkd3d-shader/dxil/operations.c \
 	libs/vkd3d-shader/dxil/operations.def \
 	libs/vkd3d-shader/dxil/operations.h \
-	libs/vkd3d-shader/dxil/reader/reader.c
+	libs/vkd3d-shader/dxil/reader/arithmetic.c \
+	libs/vkd3d-shader/dxil/reader/buffers.c \
+	libs/vkd3d-shader/dxil/reader/calls.c \
+	libs/vkd3d-shader/dxil/reader/declarations.c \
+	libs/vkd3d-shader/dxil/reader/flow.c \
+	libs/vkd3d-shader/dxil/reader/graph.c \
+	libs/vkd3d-shader/dxil/reader/graph.h \
+	libs/vkd3d-shader/dxil/reader/images.c \
+	libs/vkd3d-shader/dxil/reader/instructions.c \
+	libs/vkd3d-shader/dxil/reader/memory.c \
+	libs/vkd3d-shader/dxil/reader/ray_queries.c \
+	libs/vkd3d-shader/dxil/reader/reader.c \
+	libs/vkd3d-shader/dxil/reader/reader.h \
+	libs/vkd3d-shader/dxil/reader/readers.def \
+	libs/vkd3d-shader/dxil/reader/reflection.c \
+	libs/vkd3d-shader/dxil/reader/values.c \
+	libs/vkd3d-shader/dxil/reader/varyings.c \
+	libs/vkd3d-shader/dxil/reader/waves.c \
+	libs/vkd3d-shader/dxil/stream.c \
+	libs/vkd3d-shader/dxil/stream.h \
+	libs/vkd3d-shader/dxil/types.c
