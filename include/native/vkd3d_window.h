@@ -45,16 +45,16 @@ struct vkd3d_window_info
  * Registers a window, which stays the program's. No HWND is 0, and none is given out twice.
  * Returns E_INVALIDARG if a field is missing, and DXGI_ERROR_UNSUPPORTED if the window's library is.
  */
-HRESULT vkd3d_window_create(const struct vkd3d_window_info *info, HWND *window);
+HRESULT vkd3d_window_create(const struct vkd3d_window_info *info, HWND *handle);
 
 /** Tells the new size of a Wayland or headless window. */
-HRESULT vkd3d_window_resize(HWND window, uint32_t width, uint32_t height);
+HRESULT vkd3d_window_resize(HWND handle, uint32_t width, uint32_t height);
 
 /**
  * Call this before destroying the window or closing its display: when it returns, nothing uses either. A swap chain on
  * the window stays usable, and shows nothing.
  */
-HRESULT vkd3d_window_destroy(HWND window);
+HRESULT vkd3d_window_destroy(HWND handle);
 
 #ifdef __cplusplus
 }

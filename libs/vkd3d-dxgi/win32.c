@@ -30,70 +30,70 @@ void monitors_list(struct monitor_list *list)
     EnumDisplayMonitors(NULL, NULL, add_monitor, (LPARAM)list);
 }
 
-bool window_get_area(HWND window, RECT *area)
+bool window_get_area(HWND handle, RECT *area)
 {
-    if (!GetClientRect(window, area))
+    if (!GetClientRect(handle, area))
         return false;
-    MapWindowPoints(window, NULL, (POINT *)area, 2);
+    MapWindowPoints(handle, NULL, (POINT *)area, 2);
     return true;
 }
 
-bool window_set_size(HWND window, UINT width, UINT height)
+bool window_set_size(HWND handle, UINT width, UINT height)
 {
     RECT frame = {0, 0, width, height};
 
     AdjustWindowRectEx(
-            &frame, GetWindowLongW(window, GWL_STYLE), !!GetMenu(window), GetWindowLongW(window, GWL_EXSTYLE));
+            &frame, GetWindowLongW(handle, GWL_STYLE), !!GetMenu(handle), GetWindowLongW(handle, GWL_EXSTYLE));
     return SetWindowPos(
-            window, NULL, 0, 0, rect_width(&frame), rect_height(&frame), SWP_NOMOVE | SWP_NOZORDER | SWP_NOACTIVATE);
+            handle, NULL, 0, 0, rect_width(&frame), rect_height(&frame), SWP_NOMOVE | SWP_NOZORDER | SWP_NOACTIVATE);
 }
 
-static bool place(HWND window, const struct window_placement *placement, HWND above)
+static bool place(HWND handle, const struct window_placement *placement, HWND above)
 {
     const RECT *area = &placement->area;
 
     /* Whether the window shows is the program's business. */
     SetWindowLongW(
-            window, GWL_STYLE, (placement->style & ~WS_VISIBLE) | (GetWindowLongW(window, GWL_STYLE) & WS_VISIBLE));
-    SetWindowLongW(window, GWL_EXSTYLE, placement->extended_style);
-    return SetWindowPos(window, above, area->left, area->top, rect_width(area), rect_height(area),
+            handle, GWL_STYLE, (placement->style & ~WS_VISIBLE) | (GetWindowLongW(handle, GWL_STYLE) & WS_VISIBLE));
+    SetWindowLongW(handle, GWL_EXSTYLE, placement->extended_style);
+    return SetWindowPos(handle, above, area->left, area->top, rect_width(area), rect_height(area),
             SWP_FRAMECHANGED | SWP_NOACTIVATE);
 }
 
-bool window_enter_fullscreen(HWND window, const RECT *monitor_area, struct window_placement *saved)
+bool window_enter_fullscreen(HWND handle, const RECT *monitor_area, struct window_placement *saved)
 {
-    if (!GetWindowRect(window, &saved->area))
+    if (!GetWindowRect(handle, &saved->area))
         return false;
-    saved->style = GetWindowLongW(window, GWL_STYLE);
-    saved->extended_style = GetWindowLongW(window, GWL_EXSTYLE);
-    return place(window,
+    saved->style = GetWindowLongW(handle, GWL_STYLE);
+    saved->extended_style = GetWindowLongW(handle, GWL_EXSTYLE);
+    return place(handle,
             &(struct window_placement){
                     *monitor_area, saved->style & ~FRAME_STYLES, saved->extended_style & ~FRAME_EXTENDED_STYLES},
             HWND_TOPMOST);
 }
 
-void window_leave_fullscreen(HWND window, const struct window_placement *saved)
+void window_leave_fullscreen(HWND handle, const struct window_placement *saved)
 {
-    place(window, saved, saved->extended_style & WS_EX_TOPMOST ? HWND_TOPMOST : HWND_NOTOPMOST);
+    place(handle, saved, saved->extended_style & WS_EX_TOPMOST ? HWND_TOPMOST : HWND_NOTOPMOST);
 }
 
 VkResult window_create_surface(
-        HWND window, PFN_vkGetInstanceProcAddr get_proc_addr, VkInstance instance, VkSurfaceKHR *surface)
+        HWND handle, PFN_vkGetInstanceProcAddr get_proc_addr, VkInstance instance, VkSurfaceKHR *surface)
 {
     PFN_vkCreateWin32SurfaceKHR create =
             (PFN_vkCreateWin32SurfaceKHR)get_proc_addr(instance, "vkCreateWin32SurfaceKHR");
     const VkWin32SurfaceCreateInfoKHR info = {
             .sType = VK_STRUCTURE_TYPE_WIN32_SURFACE_CREATE_INFO_KHR,
             .hinstance = GetModuleHandleW(NULL),
-            .hwnd = window,
+            .hwnd = handle,
     };
 
-    if (!IsWindow(window))
+    if (!IsWindow(handle))
         return VK_ERROR_SURFACE_LOST_KHR;
     return create ? create(instance, &info, NULL, surface) : VK_ERROR_EXTENSION_NOT_PRESENT;
 }
 
-bool window_wait_for_refresh(UNUSED HWND window)
+bool window_wait_for_refresh(UNUSED HWND handle)
 {
     return false;
 }

@@ -43,19 +43,19 @@ struct window_placement
 };
 
 /* The part of the desktop that the window draws to. Returns false if there is no such window, or no longer. */
-bool window_get_area(HWND window, RECT *area);
-bool window_set_size(HWND window, UINT width, UINT height);
+bool window_get_area(HWND handle, RECT *area);
+bool window_set_size(HWND handle, UINT width, UINT height);
 
 /* The window covers the monitor, whose mode stays as it is. */
-bool window_enter_fullscreen(HWND window, const RECT *monitor_area, struct window_placement *saved);
-void window_leave_fullscreen(HWND window, const struct window_placement *saved);
+bool window_enter_fullscreen(HWND handle, const RECT *monitor_area, struct window_placement *saved);
+void window_leave_fullscreen(HWND handle, const struct window_placement *saved);
 
 /* May be called on any thread. A window that is gone gives VK_ERROR_SURFACE_LOST_KHR. */
 VkResult window_create_surface(
-        HWND window, PFN_vkGetInstanceProcAddr get_proc_addr, VkInstance instance, VkSurfaceKHR *surface);
+        HWND handle, PFN_vkGetInstanceProcAddr get_proc_addr, VkInstance instance, VkSurfaceKHR *surface);
 
 /* For the thread that presents. Returns false if the waiting is best left to Vulkan. */
-bool window_wait_for_refresh(HWND window);
+bool window_wait_for_refresh(HWND handle);
 
 static inline UINT rect_width(const RECT *rect)
 {
