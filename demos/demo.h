@@ -2,6 +2,14 @@
  * of where its picture goes. Any failure ends the program with a message. */
 #pragma once
 
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+/* mingw-w64 10's has "extern" in it, and its own inline wrappers put "static" before that. */
+#undef FORCEINLINE
+#define FORCEINLINE inline
+#endif
+
 #define COBJMACROS
 #define WIDL_C_INLINE_WRAPPERS
 #include <d3d12.h>

@@ -53,7 +53,7 @@ endif
 
 # How a port is compiled before these are installed. On Windows it has the system's headers.
 if WINDOWS
-port_cppflags = $(AM_CPPFLAGS)
+port_cppflags = $(AM_CPPFLAGS) -UCOM_NO_WINDOWS_H -UWIN32_LEAN_AND_MEAN
 else
 port_cppflags = -I$(builddir)/include/native -I$(srcdir)/include/native -isystem $(DIRECTX_IDL_DIR) \
 	-isystem $(DIRECTX_IDL_DIR)/../wsl/stubs -idirafter $(DIRECTX_IDL_DIR)/.. $(AM_CPPFLAGS)
