@@ -109,9 +109,11 @@ enum vkd3d_shader_ext_binding_kind
     VKD3D_SHADER_EXT_BINDING_KIND_FORCE_32BIT = 0x7fffffff,
 };
 
-/* ResourceDescriptorHeap and SamplerDescriptorHeap are unbounded ranges from register 0 of this space, which Direct3D
- * reserves. A scan has such a descriptor for each way that the shader declares what it takes from a heap. */
+/* ResourceDescriptorHeap and SamplerDescriptorHeap are unbounded ranges from register 0 of a space that Direct3D
+ * reserves. A scan has such a descriptor for each way that the shader declares what it takes from a heap. Raw and
+ * structured buffers have the second space, so that they can have a binding of their own. */
 #define VKD3D_SHADER_EXT_HEAP_SPACE 0xffffffffu
+#define VKD3D_SHADER_EXT_HEAP_BUFFER_SPACE 0xfffffffeu
 /* A root word for a heap binding whose first register is at `offset` alone. */
 #define VKD3D_SHADER_EXT_NO_ROOT_WORD 0xffffffffu
 
@@ -174,7 +176,7 @@ struct vkd3d_shader_ext_descriptor
     unsigned int size; /* Of a constant buffer, in bytes. */
     bool used; /* If not, it is only declared, and compiling needs no binding for it. */
     bool written;
-    bool has_64_bit_atomics; /* A typed view then has the format R64_UINT or R64_SINT. */
+    bool has_64_bit_atomics; /* A typed view then has the format R64_UINT. */
     bool is_acceleration_structure;
 };
 

@@ -27,7 +27,8 @@ struct vkd3d_shader_descriptor_info scan_describe(
     struct vkd3d_shader_descriptor_info descriptor = {.type = resource->kind,
             .register_space = resource->space,
             .register_index = resource->first_register,
-            .resource_type = resource->dimension,
+            .resource_type =
+                    ir_is_acceleration_structure(resource) ? VKD3D_SHADER_RESOURCE_BUFFER : resource->dimension,
             .resource_data_type = resource->data_type,
             .count = resource->count};
 

@@ -7,7 +7,9 @@ shader_sources += \
 	libs/vkd3d-shader/passes/exits.c \
 	libs/vkd3d-shader/passes/fixed_function.c \
 	libs/vkd3d-shader/passes/functions.c \
+	libs/vkd3d-shader/passes/narrow_varyings.c \
 	libs/vkd3d-shader/passes/passes.h \
 	libs/vkd3d-shader/passes/rewrite.c \
 	libs/vkd3d-shader/passes/rewrite.h \
-	libs/vkd3d-shader/passes/usage.c
+	libs/vkd3d-shader/passes/usage.c \
+	libs/vkd3d-shader/passes/waves.c

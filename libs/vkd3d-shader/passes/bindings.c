@@ -19,8 +19,9 @@ static bool has_kind_flag(const struct ir_resource *resource, unsigned int flags
     if (resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER || resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_CBV)
         return true;
     return flags
-            & (resource->dimension == VKD3D_SHADER_RESOURCE_BUFFER ? VKD3D_SHADER_BINDING_FLAG_BUFFER
-                                                                   : VKD3D_SHADER_BINDING_FLAG_IMAGE);
+            & (resource->dimension == VKD3D_SHADER_RESOURCE_BUFFER || ir_is_acceleration_structure(resource)
+                            ? VKD3D_SHADER_BINDING_FLAG_BUFFER
+                            : VKD3D_SHADER_BINDING_FLAG_IMAGE);
 }
 
 static struct ir_binding place_in_array(const struct ir_program *program, const struct ir_layout *layout,
@@ -69,7 +70,7 @@ static bool find_in_heaps(
                     .array_length = IR_UNBOUNDED,
                     .first_index = entry->offset + resource->first_register - entry->register_index,
                     .word = entry->root_word,
-                    .word_count = 1};
+                    .word_count = entry->root_word != VKD3D_SHADER_EXT_NO_ROOT_WORD};
         return true;
     }
     return false;

@@ -45,6 +45,15 @@ static ir_ref round_half_toward_zero(struct ir_builder *b, const struct ir_instr
     return ir_binary(b, IR_OP_OR, sign, half);
 }
 
+/* A target may divide two exponentials, which overflow. */
+static ir_ref saturate_hyperbolic_tangent(struct ir_builder *b, const struct ir_instr *instr, const ir_ref *operands)
+{
+    ir_ref value = ir_build(b, instr, operands, 1), one = ir_splat_float(b, instr->type, 1.0);
+
+    value = ir_select(b, ir_binary_float(b, IR_OP_FGE, operands[0], 10.0), one, value);
+    return ir_select(b, ir_binary_float(b, IR_OP_FLT, operands[0], -10.0), ir_unary(b, IR_OP_FNEG, one), value);
+}
+
 static ir_ref count_samples(struct ir_builder *b, ir_ref image)
 {
     if (image)
@@ -113,6 +122,7 @@ void ir_lower_edge_cases(struct ir_program *program)
 {
     static const ir_rewrite_rule rules[IR_OP_COUNT] = {
             [IR_OP_MSAD] = sum_masked_differences,
+            [IR_OP_FTANH] = saturate_hyperbolic_tangent,
             [IR_OP_F32TOF16] = round_half_toward_zero,
             [IR_OP_SAMPLE_COUNT] = take_sample_count,
             [IR_OP_SAMPLE_POSITION] = look_up_sample_position,

@@ -345,7 +345,7 @@ void ir_apply_fixed_function(struct ir_program *program, const struct ir_paramet
     struct fixed_function state = {.b = &state.rewriter.builder, .program = program, .parameters = parameters};
     bool is_pixel = program->stage == IR_STAGE_PIXEL;
 
-    if (!parameters->count || program->stage == IR_STAGE_COMPUTE || program->stage == IR_STAGE_HULL
+    if (!parameters->count || ir_has_thread_groups(program) || program->stage == IR_STAGE_HULL
             || !(is_pixel ? prepare_pixel_stage : prepare_vertex_stage)(&state))
         return;
 

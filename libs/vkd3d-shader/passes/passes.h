@@ -22,9 +22,16 @@ void ir_lower_exits(struct ir_program *program);
 /* Makes a hull shader one function, in which invocation 0 computes the patch constants after a barrier. */
 void ir_merge_hull_functions(struct ir_program *program);
 
-/* Spells out the rare operations that SPIR-V, GLSL and MSL lack or define differently: msad, rounding to half, sample
- * counts and positions, and varying gather offsets. The common ones, such as shifts, are left to each writer. */
+/* Spells out the rare operations that SPIR-V, GLSL and MSL lack or define differently: msad, tanh, rounding to half,
+ * sample counts and positions, and varying gather offsets. The common ones, such as shifts, are left to each writer. */
 void ir_lower_edge_cases(struct ir_program *program);
+
+/* Leaves no wave_match or wave_multi_prefix, and keeps helpers out of the wave operations that they have no part in. */
+void ir_lower_waves(struct ir_program *program);
+
+/* Leaves no signature element of 16 bits. The second says what an element becomes. */
+void ir_widen_varyings(struct ir_program *program);
+struct ir_element ir_widened_element(const struct ir_element *element);
 
 /* Leaves each function one exit, at its end. */
 void ir_join_returns(struct ir_program *program);

@@ -1,6 +1,33 @@
 /* Operations on values alone. */
 #include "spirv/writer.h"
 
+static spirv_id write_byte_dot(struct spirv_writer *w, const struct ir_instr *instr, UNUSED SpvOp op)
+{
+    SpvOp extract = instr->imm ? SpvOpBitFieldSExtract : SpvOpBitFieldUExtract;
+    spirv_id left = spirv_value(w, instr->src[0]), right = spirv_value(w, instr->src[1]),
+             sum = spirv_value(w, instr->src[2]);
+    struct spirv_module *m = w->m;
+    spirv_id type = spirv_type(m, IR_I32);
+
+    if (SPIRV_HAS_FEATURE(w->target, DOT_PRODUCT))
+    {
+        spirv_require(m, SpvCapabilityDotProduct, "SPV_KHR_integer_dot_product");
+        spirv_require(m, SpvCapabilityDotProductInput4x8BitPacked, NULL);
+        return SPIRV_OP(m, SpvOpIAdd, type, sum,
+                SPIRV_OP(m, instr->imm ? SpvOpSDot : SpvOpUDot, type, left, right,
+                        SpvPackedVectorFormatPackedVectorFormat4x8Bit));
+    }
+
+    for (unsigned int offset = 0; offset < 32; offset += 8)
+    {
+        spirv_id left_byte = SPIRV_OP(m, extract, type, left, spirv_u32(m, offset), spirv_u32(m, 8));
+        spirv_id right_byte = SPIRV_OP(m, extract, type, right, spirv_u32(m, offset), spirv_u32(m, 8));
+
+        sum = SPIRV_OP(m, SpvOpIAdd, type, sum, SPIRV_OP(m, SpvOpIMul, type, left_byte, right_byte));
+    }
+    return sum;
+}
+
 static const struct translation
 {
     SpvOp op, boolean_op;
@@ -25,6 +52,13 @@ static const struct translation
         [IR_OP_FLOG2] = {.glsl = GLSLstd450Log2},
         [IR_OP_FSIN] = {.glsl = GLSLstd450Sin},
         [IR_OP_FCOS] = {.glsl = GLSLstd450Cos},
+        [IR_OP_FTAN] = {.glsl = GLSLstd450Tan},
+        [IR_OP_FASIN] = {.glsl = GLSLstd450Asin},
+        [IR_OP_FACOS] = {.glsl = GLSLstd450Acos},
+        [IR_OP_FATAN] = {.glsl = GLSLstd450Atan},
+        [IR_OP_FSINH] = {.glsl = GLSLstd450Sinh},
+        [IR_OP_FCOSH] = {.glsl = GLSLstd450Cosh},
+        [IR_OP_FTANH] = {.glsl = GLSLstd450Tanh},
         [IR_OP_FFRACT] = {.glsl = GLSLstd450Fract},
         [IR_OP_FFLOOR] = {.glsl = GLSLstd450Floor},
         [IR_OP_FCEIL] = {.glsl = GLSLstd450Ceil},
@@ -46,6 +80,8 @@ static const struct translation
         [IR_OP_IMUL] = {.op = SpvOpIMul},
         [IR_OP_UDIV] = {.op = SpvOpUDiv, .write = spirv_write_division},
         [IR_OP_UREM] = {.op = SpvOpUMod, .write = spirv_write_division},
+        [IR_OP_IDIV] = {.op = SpvOpSDiv, .write = spirv_write_signed_division},
+        [IR_OP_IREM] = {.op = SpvOpSDiv, .write = spirv_write_signed_division},
         [IR_OP_IMIN] = {.glsl = GLSLstd450SMin},
         [IR_OP_IMAX] = {.glsl = GLSLstd450SMax},
         [IR_OP_UMIN] = {.glsl = GLSLstd450UMin},
@@ -65,11 +101,14 @@ static const struct translation
         [IR_OP_UBFE] = {.op = SpvOpBitFieldUExtract, .write = spirv_write_bit_field},
         [IR_OP_IBFE] = {.op = SpvOpBitFieldSExtract, .write = spirv_write_bit_field},
         [IR_OP_BFI] = {.op = SpvOpBitFieldInsert, .write = spirv_write_bit_field},
+        [IR_OP_DOT_BYTES] = {.write = write_byte_dot},
         [IR_OP_FTOI] = {.op = SpvOpConvertFToS, .write = spirv_write_float_to_integer},
         [IR_OP_FTOU] = {.op = SpvOpConvertFToU, .write = spirv_write_float_to_integer},
         [IR_OP_ITOF] = {.op = SpvOpConvertSToF},
         [IR_OP_UTOF] = {.op = SpvOpConvertUToF},
         [IR_OP_FTOF] = {.op = SpvOpFConvert},
+        [IR_OP_ITOI] = {.op = SpvOpSConvert},
+        [IR_OP_UTOU] = {.op = SpvOpUConvert},
 };
 
 static spirv_id lane_value(struct spirv_writer *w, enum ir_scalar scalar, ir_lane lane)
@@ -136,20 +175,29 @@ static spirv_id unpack_halves(struct spirv_module *m, const struct ir_instr *ins
     return spirv_construct(m, instr->type, results);
 }
 
-static spirv_id write_derivative(struct spirv_module *m, const struct ir_instr *instr, spirv_id operand)
+static spirv_id write_derivative(struct spirv_writer *w, const struct ir_instr *instr, spirv_id operand)
 {
     static const SpvOp ops[][2] = {[IR_DERIVATIVE_ANY] = {SpvOpDPdx, SpvOpDPdy},
             [IR_DERIVATIVE_COARSE] = {SpvOpDPdxCoarse, SpvOpDPdyCoarse},
             [IR_DERIVATIVE_FINE] = {SpvOpDPdxFine, SpvOpDPdyFine}};
+    SpvOp op = ops[instr->imm][instr->op == IR_OP_DDY];
+    struct spirv_module *m = w->m;
+    spirv_id type = spirv_type(m, ir_with_scalar(instr->type, IR_F32));
 
+    spirv_require_derivatives(w);
     if (instr->imm != IR_DERIVATIVE_ANY)
         spirv_require(m, SpvCapabilityDerivativeControl, NULL);
-    return SPIRV_OP(m, ops[instr->imm][instr->op == IR_OP_DDY], spirv_type(m, instr->type), operand);
+    if (ir_scalar_of(instr->type) == IR_F32)
+        return SPIRV_OP(m, op, type, operand);
+    /* Vulkan takes derivatives of 32 bits only. */
+    return SPIRV_OP(m, SpvOpFConvert, spirv_type(m, instr->type),
+            SPIRV_OP(m, op, type, SPIRV_OP(m, SpvOpFConvert, type, operand)));
 }
 
 /* What is not one instruction with the same operands. */
-static spirv_id write_irregular(struct spirv_module *m, const struct ir_instr *instr, const spirv_id *operands)
+static spirv_id write_irregular(struct spirv_writer *w, const struct ir_instr *instr, const spirv_id *operands)
 {
+    struct spirv_module *m = w->m;
     spirv_id type = spirv_type(m, instr->type), halves;
 
     switch (instr->op)
@@ -169,7 +217,7 @@ static spirv_id write_irregular(struct spirv_module *m, const struct ir_instr *i
             return SPIRV_OP(m, SpvOpCompositeExtract, type, halves, 1);
         case IR_OP_DDX:
         case IR_OP_DDY:
-            return write_derivative(m, instr, operands[0]);
+            return write_derivative(w, instr, operands[0]);
         case IR_OP_F16TOF32:
             return unpack_halves(m, instr, operands[0]);
         default:
@@ -202,7 +250,7 @@ spirv_id spirv_write_arithmetic(struct spirv_writer *w, const struct ir_instr *i
     else if (op)
         result = spirv_op(m, op, type, operands, instr->count);
     else
-        return write_irregular(m, instr, operands);
+        return write_irregular(w, instr, operands);
 
     if (translation->can_contract
             && ((instr->flags & IR_PRECISE) || (w->program->flags & IR_PROGRAM_ALL_PRECISE) || instr->op == IR_OP_FFMA))

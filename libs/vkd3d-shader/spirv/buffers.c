@@ -1,5 +1,5 @@
 /* Constant buffers, raw and structured buffers, and counters, however they are bound. Raw and structured buffers are
- * reached a word at a time, since Direct3D checks bounds for each component. */
+ * reached a component at a time, since Direct3D checks bounds for each, unless a vector lies within one element. */
 #include "spirv/writer.h"
 
 #define ROW_TYPE IR_VECTOR(IR_F32, 4)
@@ -20,19 +20,20 @@ static spirv_id load_record(struct spirv_writer *w, ir_ref descriptor)
     const struct vkd3d_shader_ext_binding_info *heaps = w->target->layout.heaps;
     spirv_id index = spirv_descriptor_index(w, descriptor, spirv_binding(w, descriptor, false));
     struct spirv_module *m = w->m;
+    SpvStorageClass storage = spirv_storage_class(m, SPIRV_STORAGE_BUFFER);
     spirv_id type = spirv_type(m, RECORD_TYPE), pointer;
 
     if (!w->buffer_records)
     {
-        spirv_id block = spirv_block_type(m, SpvDecorationBufferBlock, RECORD_TYPE, UINT32_MAX, 0);
+        spirv_id block = spirv_storage_block(m, RECORD_TYPE);
 
         SPIRV_DECORATE_MEMBER(m, block, 0, SpvDecorationNonWritable);
-        w->buffer_records = spirv_variable(m, SpvStorageClassUniform, block, 0);
+        w->buffer_records = spirv_variable(m, storage, block, 0);
         spirv_name(m, w->buffer_records, "buffer_records");
         spirv_decorate_binding(w, w->buffer_records, heaps->record_set, heaps->record_binding);
     }
-    pointer = SPIRV_OP(m, SpvOpAccessChain, spirv_pointer_type(m, SpvStorageClassUniform, type), w->buffer_records,
-            spirv_u32(m, 0), index);
+    pointer = SPIRV_OP(
+            m, SpvOpAccessChain, spirv_pointer_type(m, storage, type), w->buffer_records, spirv_u32(m, 0), index);
     return SPIRV_OP(m, SpvOpLoad, type, pointer);
 }
 
@@ -50,20 +51,20 @@ static spirv_id pointer_from_words(struct spirv_module *m, spirv_id pointer_type
 }
 
 /* A pointer to the block, an array of `element`, of a resource that is bound by address. */
-static spirv_id block_at_address(struct spirv_writer *w, ir_ref descriptor, ir_type element)
+static spirv_id block_at_address(struct spirv_writer *w, ir_ref descriptor, enum spirv_unit unit, ir_type element)
 {
-    struct spirv_resource *state = &w->resources[ir_at(w->code, descriptor)->index];
+    spirv_id *type = &w->resources[ir_at(w->code, descriptor)->index].address_types[unit];
     uint32_t word = spirv_binding(w, descriptor, false)->word;
     spirv_id low = spirv_load_push_constant(w, word), high = spirv_load_push_constant(w, word + 1);
 
-    if (!state->address_type)
+    if (!*type)
     {
         spirv_id block = spirv_block_type(w->m, SpvDecorationBlock, element, UINT32_MAX, 0);
 
         spirv_decorate_access(w, block, true, ir_resource_of(w->program, descriptor));
-        state->address_type = address_pointer_type(w, block);
+        *type = address_pointer_type(w, block);
     }
-    return pointer_from_words(w->m, state->address_type, low, high);
+    return pointer_from_words(w->m, *type, low, high);
 }
 
 static spirv_id member_at_address(struct spirv_writer *w, spirv_id block, ir_type element, spirv_id index)
@@ -125,7 +126,8 @@ static spirv_id load_constant(struct spirv_writer *w, const struct ir_instr *ins
     indices[1] = spirv_value(w, instr->src[1]);
     if (binding->kind == IR_BINDING_ADDRESS)
         return SPIRV_OP(m, SpvOpLoad, type,
-                member_at_address(w, block_at_address(w, instr->src[0], ROW_TYPE), ROW_TYPE, indices[1]),
+                member_at_address(
+                        w, block_at_address(w, instr->src[0], SPIRV_UNIT_4_WORDS, ROW_TYPE), ROW_TYPE, indices[1]),
                 SpvMemoryAccessAlignedMask, 16);
     return SPIRV_OP(m, SpvOpLoad, type, spirv_descriptor_pointer(w, instr->src[0], false, type, indices, 2));
 }
@@ -137,12 +139,13 @@ enum word_storage
     AT_ADDRESS,
 };
 
-/* An access to neighbouring words of a buffer, or to its counter. */
+/* An access to neighbouring units of a buffer, or to its counter. */
 struct words
 {
     ir_ref descriptor;
     bool of_counter;
     enum word_storage storage;
+    enum spirv_unit unit;
     spirv_id base; /* The block at an address, or the image once it is loaded. */
     spirv_id first;
 };
@@ -159,57 +162,138 @@ static struct words find_words(struct spirv_writer *w, ir_ref descriptor, bool o
 
     if (!of_counter && resource_binding(w, descriptor)->kind == IR_BINDING_MISSING)
         words.storage = AS_TEXELS;
-    else if (spirv_binding(w, descriptor, of_counter)->kind == IR_BINDING_ADDRESS)
-        words.base = block_at_address(w, descriptor, IR_I32);
-    else
+    else if (spirv_binding(w, descriptor, of_counter)->kind != IR_BINDING_ADDRESS)
         words.storage = spirv_descriptor(w, descriptor, of_counter)->class == SPIRV_STORAGE_BUFFER ? AS_STORAGE_BUFFER
                                                                                                    : AS_TEXELS;
     return words;
 }
 
-static struct words address_words(struct spirv_writer *w, const ir_ref *operands)
+static enum spirv_unit choose_unit(
+        struct spirv_writer *w, const struct words *words, const ir_ref *operands, ir_type type)
+{
+    const struct ir_resource *resource = ir_resource_of(w->program, operands[0]);
+    uint32_t size = 4 * ir_width(type), offset;
+
+    if (ir_scalar_of(type) == IR_I64)
+    {
+        spirv_need(w, words->storage != AS_TEXELS, "64-bit atomics on a raw or structured buffer",
+                "storage buffers for UAVs");
+        spirv_need(w, SPIRV_HAS_FEATURE(w->target, BUFFER_ATOMICS_64), "64-bit atomics on a buffer",
+                "shaderBufferInt64Atomics");
+        return SPIRV_UNIT_64_BITS;
+    }
+    if (ir_scalar_of(type) == IR_I16)
+    {
+        if (words->storage == AS_TEXELS)
+            return SPIRV_UNIT_16_BITS;
+        spirv_need(w, SPIRV_HAS_FEATURE(w->target, STORAGE_16_BIT), "16-bit values in a buffer",
+                "storageBuffer16BitAccess");
+        spirv_require(w->m, SpvCapabilityStorageBuffer16BitAccess, "SPV_KHR_16bit_storage");
+        return SPIRV_UNIT_16_BITS;
+    }
+
+    /* A driver that checks bounds cannot merge the words itself. */
+    if (words->storage == AS_STORAGE_BUFFER && resource_binding(w, operands[0])->kind == IR_BINDING_HEAP
+            && resource->layout == IR_LAYOUT_STRUCTURED && (size == 8 || size == 16) && !(resource->stride % size)
+            && spirv_is_constant(w, operands[2], &offset) && !(offset % size))
+        return size == 8 ? SPIRV_UNIT_2_WORDS : SPIRV_UNIT_4_WORDS;
+    return SPIRV_UNIT_WORD;
+}
+
+static uint32_t unit_size(enum spirv_unit unit)
+{
+    return ir_bit_width(spirv_unit_types[unit]) / 8 * ir_width(spirv_unit_types[unit]);
+}
+
+static struct words address_words(struct spirv_writer *w, const ir_ref *operands, ir_type type)
 {
     const struct ir_resource *resource = ir_resource_of(w->program, operands[0]);
     const struct vkd3d_shader_ext_binding_info *heaps = w->target->layout.heaps;
     struct words words = find_words(w, operands[0], false);
-    uint32_t step = resource->layout == IR_LAYOUT_RAW ? 16 : resource->stride;
+    uint32_t step = resource->layout == IR_LAYOUT_RAW ? 16 : resource->stride, size;
     struct spirv_module *m = w->m;
 
-    words.first = spirv_word_index(w, operands[1], resource->stride, operands[2], words.storage != AT_ADDRESS);
+    words.unit = choose_unit(w, &words, operands, type);
+    size = unit_size(words.unit);
+    if (words.storage == AT_ADDRESS)
+        words.base = block_at_address(w, operands[0], words.unit, spirv_unit_types[words.unit]);
+    words.first = spirv_unit_index(w, operands[1], resource->stride, operands[2], size, words.storage != AT_ADDRESS);
     if (resource_binding(w, operands[0])->kind == IR_BINDING_HEAP && heaps->storage_alignment
             && step % heaps->storage_alignment)
     {
-        spirv_id type = spirv_type(m, IR_I32),
-                 offset = spirv_extract(m, RECORD_TYPE, load_record(w, operands[0]), RECORD_OFFSET);
+        spirv_id index_type = spirv_type(m, IR_I32);
+        spirv_id offset = spirv_extract(m, RECORD_TYPE, load_record(w, operands[0]), RECORD_OFFSET);
 
-        words.first = SPIRV_OP(
-                m, SpvOpIAdd, type, words.first, SPIRV_OP(m, SpvOpShiftRightLogical, type, offset, spirv_u32(m, 2)));
+        offset = SPIRV_OP(m, SpvOpShiftRightLogical, index_type, offset, spirv_u32(m, lowest_bit(size)));
+        words.first = SPIRV_OP(m, SpvOpIAdd, index_type, words.first, offset);
     }
     return words;
 }
 
-static spirv_id word_pointer(struct spirv_writer *w, const struct words *words, unsigned int word)
+/* A texel is a word, and so holds two units of 16 bits. */
+static spirv_id texel_index(struct spirv_module *m, const struct words *words, unsigned int unit)
+{
+    spirv_id index = spirv_add(m, words->first, unit);
+
+    if (words->unit == SPIRV_UNIT_WORD)
+        return index;
+    return SPIRV_OP(m, SpvOpShiftRightLogical, spirv_type(m, IR_I32), index, spirv_u32(m, 1));
+}
+
+static spirv_id shift_in_texel(struct spirv_module *m, const struct words *words, unsigned int unit)
+{
+    spirv_id type = spirv_type(m, IR_I32);
+    spirv_id is_odd = SPIRV_OP(m, SpvOpBitwiseAnd, type, spirv_add(m, words->first, unit), spirv_u32(m, 1));
+
+    return SPIRV_OP(m, SpvOpIMul, type, is_odd, spirv_u32(m, 16));
+}
+
+static spirv_id word_pointer(struct spirv_writer *w, const struct words *words, unsigned int unit)
 {
     struct spirv_module *m = w->m;
-    spirv_id index = spirv_add(m, words->first, word), type = spirv_type(m, IR_I32), zero = spirv_u32(m, 0), image;
+    spirv_id type = spirv_type(m, IR_I32), zero = spirv_u32(m, 0), image;
+    spirv_id index = words->storage == AS_TEXELS ? texel_index(m, words, unit) : spirv_add(m, words->first, unit);
 
     if (words->storage == AT_ADDRESS)
-        return member_at_address(w, words->base, IR_I32, index);
+        return member_at_address(w, words->base, spirv_unit_types[words->unit], index);
+    if (words->storage == AS_STORAGE_BUFFER && words->of_counter)
+        return spirv_descriptor_pointer(w, words->descriptor, true, type, (const spirv_id[]){zero, index}, 2);
     if (words->storage == AS_STORAGE_BUFFER)
-        return spirv_descriptor_pointer(
-                w, words->descriptor, words->of_counter, type, (const spirv_id[]){zero, index}, 2);
+        return spirv_unit_pointer(w, words->descriptor, words->unit, index);
 
     image = spirv_descriptor_pointer(w, words->descriptor, words->of_counter, 0, NULL, 0);
     return spirv_mark_non_uniform(w, words->descriptor,
             SPIRV_OP(m, SpvOpImageTexelPointer, spirv_pointer_type(m, SpvStorageClassImage, type), image, index, zero));
 }
 
-static spirv_id load_words(struct spirv_writer *w, const struct ir_instr *instr)
+static spirv_id load_unit(struct spirv_writer *w, const struct ir_instr *instr, const struct words *words,
+        unsigned int unit, spirv_id *status)
 {
     bool is_uav = ir_resource_of(w->program, instr->src[0])->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV;
-    struct words words = address_words(w, instr->src);
     struct spirv_module *m = w->m;
-    spirv_id type = spirv_type(m, IR_I32), components[4], status = 0, value;
+    spirv_id type = spirv_type(m, spirv_unit_types[words->unit]), value;
+
+    if (words->storage != AS_TEXELS)
+    {
+        const uint32_t operands[] = {word_pointer(w, words, unit), SpvMemoryAccessAlignedMask, unit_size(words->unit)};
+
+        return spirv_op(m, SpvOpLoad, type, operands, words->storage == AT_ADDRESS ? 3 : 1);
+    }
+
+    value = spirv_read_image(w, instr, is_uav ? SpvOpImageRead : SpvOpImageFetch, IR_VECTOR(IR_I32, 4),
+            WORDS(words->base, texel_index(m, words, unit)), status);
+    value = spirv_extract(m, IR_VECTOR(IR_I32, 4), value, 0);
+    if (words->unit == SPIRV_UNIT_WORD)
+        return value;
+    value = SPIRV_OP(m, SpvOpShiftRightLogical, spirv_type(m, IR_I32), value, shift_in_texel(m, words, unit));
+    return SPIRV_OP(m, SpvOpUConvert, type, value);
+}
+
+static spirv_id load_words(struct spirv_writer *w, const struct ir_instr *instr)
+{
+    struct words words = address_words(w, instr->src, instr->type);
+    struct spirv_module *m = w->m;
+    spirv_id components[4], status = 0;
 
     if (words.storage == AS_TEXELS)
         words.base = spirv_load_image(w, instr->src[0]);
@@ -217,53 +301,62 @@ static spirv_id load_words(struct spirv_writer *w, const struct ir_instr *instr)
         shader_unsupported(
                 m->context, "the residency of a raw or structured buffer can only be read through a texel buffer");
 
+    if (words.unit >= SPIRV_UNIT_2_WORDS)
+        return load_unit(w, instr, &words, 0, &status);
     for (unsigned int i = 0; i < ir_width(instr->type); ++i)
-    {
-        if (!(instr->live >> i & 1))
-        {
-            components[i] = spirv_undefined(m, IR_I32);
-        }
-        else if (words.storage == AS_TEXELS)
-        {
-            value = spirv_read_image(w, instr, is_uav ? SpvOpImageRead : SpvOpImageFetch, IR_VECTOR(IR_I32, 4),
-                    WORDS(words.base, spirv_add(m, words.first, i)), &status);
-            components[i] = spirv_extract(m, IR_VECTOR(IR_I32, 4), value, 0);
-        }
-        else
-        {
-            const uint32_t operands[] = {word_pointer(w, &words, i), SpvMemoryAccessAlignedMask, 4};
-
-            components[i] = spirv_op(m, SpvOpLoad, type, operands, words.storage == AT_ADDRESS ? 3 : 1);
-        }
-    }
+        components[i] = instr->live >> i & 1 ? load_unit(w, instr, &words, i, &status)
+                                             : spirv_undefined(m, ir_scalar_of(instr->type));
     return spirv_attach_status(w, instr->type, spirv_construct(m, instr->type, components), status);
+}
+
+/* Another invocation may be writing the other half. */
+static void store_half_texel(struct spirv_writer *w, const struct words *words, unsigned int unit, spirv_id value)
+{
+    struct spirv_module *m = w->m;
+    spirv_id type = spirv_type(m, IR_I32), scope = spirv_u32(m, SpvScopeDevice),
+             relaxed = spirv_u32(m, SpvMemorySemanticsMaskNone);
+    spirv_id pointer = word_pointer(w, words, unit), shift = shift_in_texel(m, words, unit);
+
+    SPIRV_OP(m, SpvOpAtomicAnd, type, pointer, scope, relaxed,
+            SPIRV_OP(m, SpvOpShiftRightLogical, type, spirv_u32(m, 0xffff0000), shift));
+    value = SPIRV_OP(m, SpvOpShiftLeftLogical, type, SPIRV_OP(m, SpvOpUConvert, type, value), shift);
+    SPIRV_OP(m, SpvOpAtomicOr, type, pointer, scope, relaxed, value);
+}
+
+static void store_unit(struct spirv_writer *w, const struct words *words, unsigned int unit, spirv_id value)
+{
+    struct spirv_module *m = w->m;
+
+    if (words->storage != AS_TEXELS)
+    {
+        const uint32_t operands[] = {
+                word_pointer(w, words, unit), value, SpvMemoryAccessAlignedMask, unit_size(words->unit)};
+
+        spirv_emit(m, SPIRV_CODE, SpvOpStore, operands, words->storage == AT_ADDRESS ? 4 : 2);
+    }
+    else if (words->unit == SPIRV_UNIT_WORD)
+    {
+        value = spirv_construct(m, IR_VECTOR(IR_I32, 4), (const spirv_id[]){value, value, value, value});
+        SPIRV_DO(m, SpvOpImageWrite, words->base, texel_index(m, words, unit), value);
+    }
+    else
+    {
+        store_half_texel(w, words, unit, value);
+    }
 }
 
 static void store_words(struct spirv_writer *w, const struct ir_instr *instr)
 {
-    struct words words = address_words(w, instr->src);
     ir_type type = spirv_type_of(w, instr->src[3]);
-    struct spirv_module *m = w->m;
+    struct words words = address_words(w, instr->src, type);
+    spirv_id value = spirv_value(w, instr->src[3]);
 
     if (words.storage == AS_TEXELS)
         words.base = spirv_load_image(w, instr->src[0]);
-
-    for (unsigned int i = 0; i < ir_width(type); ++i)
-    {
-        spirv_id value = spirv_extract(m, type, spirv_value(w, instr->src[3]), i);
-
-        if (words.storage == AS_TEXELS)
-        {
-            value = spirv_construct(m, IR_VECTOR(IR_I32, 4), (const spirv_id[]){value, value, value, value});
-            SPIRV_DO(m, SpvOpImageWrite, words.base, spirv_add(m, words.first, i), value);
-        }
-        else
-        {
-            const uint32_t operands[] = {word_pointer(w, &words, i), value, SpvMemoryAccessAlignedMask, 4};
-
-            spirv_emit(m, SPIRV_CODE, SpvOpStore, operands, words.storage == AT_ADDRESS ? 4 : 2);
-        }
-    }
+    if (words.unit >= SPIRV_UNIT_2_WORDS)
+        store_unit(w, &words, 0, value);
+    for (unsigned int i = 0; words.unit < SPIRV_UNIT_2_WORDS && i < ir_width(type); ++i)
+        store_unit(w, &words, i, spirv_extract(w->m, type, value, i));
 }
 
 static spirv_id query_size(struct spirv_writer *w, ir_ref descriptor)
@@ -294,10 +387,11 @@ static spirv_id query_size(struct spirv_writer *w, ir_ref descriptor)
         size = SPIRV_OP(m, SpvOpImageQuerySize, type, spirv_load_image(w, descriptor));
     }
 
-    if (resource->layout == IR_LAYOUT_RAW)
-        return SPIRV_OP(m, SpvOpIMul, type, size, spirv_u32(m, 4));
-    return resource->layout == IR_LAYOUT_TYPED ? size
-                                               : SPIRV_OP(m, SpvOpUDiv, type, size, spirv_u32(m, resource->stride / 4));
+    if (resource->layout == IR_LAYOUT_TYPED)
+        return size;
+    size = SPIRV_OP(m, SpvOpIMul, type, size, spirv_u32(m, 4));
+    return resource->layout == IR_LAYOUT_RAW ? size
+                                             : SPIRV_OP(m, SpvOpUDiv, type, size, spirv_u32(m, resource->stride));
 }
 
 static spirv_id step_counter(struct spirv_module *m, const struct ir_instr *instr, spirv_id pointer)
@@ -373,8 +467,8 @@ spirv_id spirv_write_buffer_access(struct spirv_writer *w, const struct ir_instr
             store_words(w, instr);
             return 0;
         case IR_OP_ATOMIC_BUFFER:
-            words = address_words(w, ir_operands(w->code, instr));
-            return spirv_atomic(w, instr, word_pointer(w, &words, 0), IR_I32, SpvScopeDevice);
+            words = address_words(w, ir_operands(w->code, instr), instr->type);
+            return spirv_atomic(w, instr, word_pointer(w, &words, 0), ir_scalar_of(instr->type), SpvScopeDevice);
         case IR_OP_BUFFER_SIZE:
             return query_size(w, instr->src[0]);
         default:

@@ -8,6 +8,12 @@ static void require_layered_output(struct spirv_writer *w)
     spirv_require(w->m, SpvCapabilityShaderViewportIndexLayerEXT, "SPV_EXT_shader_viewport_index_layer");
 }
 
+void spirv_require_barycentrics(struct spirv_writer *w)
+{
+    spirv_need(w, SPIRV_HAS_FEATURE(w->target, BARYCENTRICS), "barycentrics", "fragmentShaderBarycentric");
+    spirv_require(w->m, SpvCapabilityFragmentBarycentricKHR, "SPV_KHR_fragment_shader_barycentric");
+}
+
 static void require_builtin(struct spirv_writer *w, SpvBuiltIn builtin)
 {
     enum ir_stage stage = w->program->stage;
@@ -22,9 +28,12 @@ static void require_builtin(struct spirv_writer *w, SpvBuiltIn builtin)
             break;
         case SpvBuiltInLayer:
         case SpvBuiltInViewportIndex:
-            spirv_require(m, builtin == SpvBuiltInLayer ? SpvCapabilityGeometry : SpvCapabilityMultiViewport, NULL);
+            if (builtin == SpvBuiltInViewportIndex)
+                spirv_require(m, SpvCapabilityMultiViewport, NULL);
             if (stage == IR_STAGE_VERTEX || stage == IR_STAGE_DOMAIN)
                 require_layered_output(w);
+            else if (stage == IR_STAGE_PIXEL)
+                spirv_require(m, SpvCapabilityGeometry, NULL);
             break;
         case SpvBuiltInPrimitiveId:
             if (stage == IR_STAGE_PIXEL)
@@ -57,6 +66,23 @@ static void require_builtin(struct spirv_writer *w, SpvBuiltIn builtin)
                     "fullyCoveredFragmentShaderInputVariable");
             spirv_require(m, SpvCapabilityFragmentFullyCoveredEXT, "SPV_EXT_fragment_fully_covered");
             break;
+        case SpvBuiltInSubgroupSize:
+        case SpvBuiltInSubgroupLocalInvocationId:
+            spirv_require_waves(w, SpvCapabilityGroupNonUniform);
+            break;
+        case SpvBuiltInViewIndex:
+            spirv_need(w, SPIRV_HAS_FEATURE(w->target, MULTIVIEW), "SV_ViewID", "multiview");
+            spirv_require(m, SpvCapabilityMultiView, "SPV_KHR_multiview");
+            break;
+        case SpvBuiltInBaryCoordKHR:
+        case SpvBuiltInBaryCoordNoPerspKHR:
+            spirv_require_barycentrics(w);
+            break;
+        case SpvBuiltInShadingRateKHR:
+        case SpvBuiltInPrimitiveShadingRateKHR:
+            spirv_need(w, SPIRV_HAS_FEATURE(w->target, SHADING_RATE), "SV_ShadingRate", "primitiveFragmentShadingRate");
+            spirv_require(m, SpvCapabilityFragmentShadingRateKHR, "SPV_KHR_fragment_shading_rate");
+            break;
         default:
             break;
     }
@@ -79,7 +105,7 @@ spirv_id spirv_builtin_variable(struct spirv_writer *w, SpvBuiltIn builtin, SpvS
         type_id = spirv_array_type(m, type_id, length);
     if (vertex_count)
         type_id = spirv_array_type(m, type_id, vertex_count);
-    variable = spirv_interface_variable(w, storage, type_id);
+    variable = spirv_variable(w->m, storage, type_id, 0);
     VECTOR_PUSH(m->arena, &w->builtins, {builtin, storage, variable});
 
     require_builtin(w, builtin);
@@ -115,11 +141,20 @@ spirv_id spirv_write_builtin(struct spirv_writer *w, const struct ir_instr *inst
             [IR_BUILTIN_COVERAGE] = SpvBuiltInSampleMask,
             [IR_BUILTIN_INNER_COVERAGE] = SpvBuiltInFullyCoveredEXT,
             [IR_BUILTIN_POINT_COORDINATE] = SpvBuiltInPointCoord,
+            [IR_BUILTIN_VIEW_ID] = SpvBuiltInViewIndex,
+            [IR_BUILTIN_LANE_INDEX] = SpvBuiltInSubgroupLocalInvocationId,
+            [IR_BUILTIN_LANE_COUNT] = SpvBuiltInSubgroupSize,
+            [IR_BUILTIN_START_VERTEX] = SpvBuiltInBaseVertex,
+            [IR_BUILTIN_START_INSTANCE] = SpvBuiltInBaseInstance,
     };
     SpvBuiltIn builtin = builtins[instr->index];
     struct spirv_module *m = w->m;
     spirv_id type = spirv_type(m, instr->type), value;
 
+    if (builtin == SpvBuiltInViewIndex
+            && ir_find_parameter(&w->target->parameters, VKD3D_SHADER_PARAMETER_NAME_EXT_VIEW_ID))
+        return spirv_write_parameter(
+                w, &(struct ir_instr){.type = IR_I32, .index = VKD3D_SHADER_PARAMETER_NAME_EXT_VIEW_ID});
     if (builtin == SpvBuiltInSampleMask)
     {
         value = spirv_builtin_variable(w, builtin, SpvStorageClassInput, IR_I32, 1, 0);

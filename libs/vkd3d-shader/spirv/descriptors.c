@@ -23,7 +23,10 @@ static const struct
                 SpvCapabilityUniformTexelBufferArrayNonUniformIndexing, true},
         [SPIRV_STORAGE_TEXELS] = {SpvCapabilityStorageTexelBufferArrayDynamicIndexing,
                 SpvCapabilityStorageTexelBufferArrayNonUniformIndexing, true},
+        [SPIRV_ACCELERATION_STRUCTURE] = {SpvCapabilityShader, SpvCapabilityShaderNonUniform, false},
 };
+
+const ir_type spirv_unit_types[SPIRV_UNIT_COUNT] = {IR_I32, IR_I16, IR_I64, IR_VECTOR(IR_I32, 2), IR_VECTOR(IR_I32, 4)};
 
 /* A counter is declared like a raw buffer that is only changed by atomics. */
 static const struct ir_resource counter_resource = {.name = "counter",
@@ -42,6 +45,8 @@ enum spirv_descriptor_class spirv_descriptor_class(
         return SPIRV_SAMPLER;
     if (resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_CBV)
         return SPIRV_UNIFORM_BUFFER;
+    if (ir_is_acceleration_structure(resource))
+        return SPIRV_ACCELERATION_STRUCTURE;
     if (resource->dimension != VKD3D_SHADER_RESOURCE_BUFFER)
         return is_uav ? SPIRV_STORAGE_IMAGE : SPIRV_SAMPLED_IMAGE;
     if (resource->layout != IR_LAYOUT_TYPED
@@ -54,6 +59,8 @@ enum ir_scalar spirv_texel_scalar(const struct ir_resource *resource)
 {
     if (resource->layout != IR_LAYOUT_TYPED)
         return IR_I32;
+    if (resource->usage & IR_USAGE_ATOMIC_64)
+        return IR_I64;
     return resource->data_type == VKD3D_SHADER_RESOURCE_DATA_INT ? SPIRV_SIGNED : ir_scalar_of(ir_texel_type(resource));
 }
 
@@ -61,6 +68,13 @@ static SpvImageFormat storage_format(struct spirv_writer *w, const struct ir_res
 {
     enum ir_scalar scalar = spirv_texel_scalar(resource);
 
+    if (scalar == IR_I64)
+    {
+        spirv_need(w, SPIRV_HAS_FEATURE(w->target, IMAGE_ATOMICS_64), "64-bit atomics on a typed UAV",
+                "shaderImageInt64Atomics");
+        spirv_require(w->m, SpvCapabilityInt64ImageEXT, "SPV_EXT_shader_image_int64");
+        return SpvImageFormatR64ui;
+    }
     if (resource->layout != IR_LAYOUT_TYPED || (resource->usage & IR_USAGE_ATOMIC)
             || ((resource->usage & IR_USAGE_READ) && !w->target->reads_without_format))
     {
@@ -94,7 +108,11 @@ spirv_id spirv_image_type(struct spirv_writer *w, const struct ir_resource *reso
     if (dimension == SpvDimCube && layered)
         spirv_require(m, SpvCapabilitySampledCubeArray, NULL);
     if (is_uav && multisampled)
+    {
+        spirv_need(w, SPIRV_HAS_FEATURE(w->target, STORAGE_MULTISAMPLE), "a multisampled UAV",
+                "shaderStorageImageMultisample");
         spirv_require(m, SpvCapabilityStorageImageMultisample, NULL);
+    }
     if (is_uav && multisampled && layered)
         spirv_require(m, SpvCapabilityImageMSArray, NULL);
 
@@ -116,7 +134,8 @@ void spirv_decorate_access(struct spirv_writer *w, spirv_id id, bool is_member, 
 
     if (!(resource->usage & IR_USAGE_WRITE))
         decorations[count++] = SpvDecorationNonWritable;
-    else if (!(resource->usage & IR_USAGE_READ))
+    /* Half of a texel is written by atomics. */
+    else if (!(resource->usage & IR_USAGE_READ) && (resource->layout == IR_LAYOUT_TYPED || w->program->major < 6))
         decorations[count++] = SpvDecorationNonReadable;
     /* Any UAV is coherent within a thread group, across a barrier. */
     if ((resource->flags & (IR_RESOURCE_COHERENT | IR_RESOURCE_ORDERED))
@@ -132,6 +151,12 @@ void spirv_decorate_access(struct spirv_writer *w, spirv_id id, bool is_member, 
     }
 }
 
+spirv_id spirv_storage_block(struct spirv_module *m, ir_type element)
+{
+    return spirv_block_type(
+            m, m->version >= SPIRV_1_4 ? SpvDecorationBlock : SpvDecorationBufferBlock, element, UINT32_MAX, 0);
+}
+
 static spirv_id descriptor_type(
         struct spirv_writer *w, const struct ir_resource *resource, enum spirv_descriptor_class class)
 {
@@ -142,13 +167,15 @@ static spirv_id descriptor_type(
     {
         case SPIRV_SAMPLER:
             return spirv_declare(w->m, SpvOpTypeSampler, 0, NULL, 0);
+        case SPIRV_ACCELERATION_STRUCTURE:
+            return spirv_declare(w->m, SpvOpTypeAccelerationStructureKHR, 0, NULL, 0);
         case SPIRV_UNIFORM_BUFFER:
             /* A varying row may pass the declared size, and then reads what is bound. */
             if ((resource->usage & IR_USAGE_DYNAMIC_ROW) && !w->target->is_opengl)
                 rows = CONSTANT_ROW_LIMIT;
             return spirv_block_type(w->m, SpvDecorationBlock, IR_VECTOR(IR_F32, 4), rows, 0);
         case SPIRV_STORAGE_BUFFER:
-            block = spirv_block_type(w->m, SpvDecorationBufferBlock, IR_I32, UINT32_MAX, 0);
+            block = spirv_storage_block(w->m, IR_I32);
             spirv_decorate_access(w, block, true, resource);
             return block;
         default:
@@ -156,8 +183,10 @@ static spirv_id descriptor_type(
     }
 }
 
-static SpvStorageClass storage_class(enum spirv_descriptor_class class)
+SpvStorageClass spirv_storage_class(const struct spirv_module *m, enum spirv_descriptor_class class)
 {
+    if (class == SPIRV_STORAGE_BUFFER && m->version >= SPIRV_1_4)
+        return SpvStorageClassStorageBuffer;
     return class == SPIRV_UNIFORM_BUFFER || class == SPIRV_STORAGE_BUFFER ? SpvStorageClassUniform
                                                                           : SpvStorageClassUniformConstant;
 }
@@ -180,6 +209,19 @@ const struct ir_binding *spirv_binding(struct spirv_writer *w, ir_ref descriptor
     return binding;
 }
 
+static void declare_variable(
+        struct spirv_writer *w, const struct ir_resource *resource, struct spirv_descriptor *descriptor)
+{
+    const struct ir_binding *binding = descriptor->binding;
+    struct spirv_module *m = w->m;
+    spirv_id type =
+            binding->array_length ? spirv_array_type(m, descriptor->type, binding->array_length) : descriptor->type;
+
+    descriptor->variable = spirv_variable(m, spirv_storage_class(m, descriptor->class), type, 0);
+    spirv_name(m, descriptor->variable, resource->name);
+    spirv_decorate_binding(w, descriptor->variable, binding->set, binding->binding);
+}
+
 const struct spirv_descriptor *spirv_descriptor(struct spirv_writer *w, ir_ref descriptor, bool of_counter)
 {
     const struct ir_resource *resource = of_counter ? &counter_resource : ir_resource_of(w->program, descriptor);
@@ -187,7 +229,6 @@ const struct spirv_descriptor *spirv_descriptor(struct spirv_writer *w, ir_ref d
     struct spirv_descriptor *result = of_counter ? &state->counter : &state->main;
     struct spirv_module *m = w->m;
     const struct ir_binding *binding;
-    spirv_id type;
 
     if (result->variable)
         return result;
@@ -200,12 +241,8 @@ const struct spirv_descriptor *spirv_descriptor(struct spirv_writer *w, ir_ref d
         require_indexing(w, SpvCapabilityRuntimeDescriptorArray, "an unbounded array of descriptors");
 
     result->class = spirv_descriptor_class(w->target, resource, binding);
-    type = result->type = descriptor_type(w, resource, result->class);
-    if (binding->array_length)
-        type = spirv_array_type(m, type, binding->array_length);
-    result->variable = spirv_variable(m, storage_class(result->class), type, 0);
-    spirv_name(m, result->variable, resource->name);
-    spirv_decorate_binding(w, result->variable, binding->set, binding->binding);
+    result->type = descriptor_type(w, resource, result->class);
+    declare_variable(w, resource, result);
     if (result->class == SPIRV_STORAGE_IMAGE || result->class == SPIRV_STORAGE_TEXELS)
         spirv_decorate_access(w, result->variable, false, resource);
     return result;
@@ -288,10 +325,9 @@ static void require_array_access(struct spirv_writer *w, ir_ref descriptor, cons
         require_indexing(w, indexing[target->class].non_uniform, "NonUniformResourceIndex()");
 }
 
-spirv_id spirv_descriptor_pointer(struct spirv_writer *w, ir_ref descriptor, bool of_counter, spirv_id type,
-        const spirv_id *indices, unsigned int count)
+static spirv_id pointer_into(struct spirv_writer *w, ir_ref descriptor, const struct spirv_descriptor *target,
+        spirv_id type, const spirv_id *indices, unsigned int count)
 {
-    const struct spirv_descriptor *target = spirv_descriptor(w, descriptor, of_counter);
     uint32_t words[4] = {target->variable}, length = 1;
 
     if (target->binding->array_length)
@@ -304,8 +340,49 @@ spirv_id spirv_descriptor_pointer(struct spirv_writer *w, ir_ref descriptor, boo
     if (length == 1)
         return target->variable;
 
-    type = spirv_pointer_type(w->m, storage_class(target->class), count ? type : target->type);
+    type = spirv_pointer_type(w->m, spirv_storage_class(w->m, target->class), count ? type : target->type);
     return spirv_mark_non_uniform(w, descriptor, spirv_op(w->m, SpvOpAccessChain, type, words, length));
+}
+
+spirv_id spirv_descriptor_pointer(struct spirv_writer *w, ir_ref descriptor, bool of_counter, spirv_id type,
+        const spirv_id *indices, unsigned int count)
+{
+    return pointer_into(w, descriptor, spirv_descriptor(w, descriptor, of_counter), type, indices, count);
+}
+
+static const struct spirv_descriptor *buffer_of_units(struct spirv_writer *w, ir_ref descriptor, enum spirv_unit unit)
+{
+    const struct ir_resource *resource = ir_resource_of(w->program, descriptor);
+    struct spirv_resource *state = &w->resources[ir_at(w->code, descriptor)->index];
+    const struct spirv_descriptor *words = spirv_descriptor(w, descriptor, false);
+    bool is_written = resource->usage & IR_USAGE_WRITE;
+    struct spirv_descriptor *alias;
+
+    if (unit == SPIRV_UNIT_WORD)
+        return words;
+    if (!state->aliases)
+    {
+        state->aliases = ARENA_ARRAY(w->m->arena, struct spirv_descriptor, SPIRV_UNIT_COUNT);
+        if (is_written)
+            SPIRV_DECORATE(w->m, words->variable, SpvDecorationAliased);
+    }
+
+    alias = &state->aliases[unit];
+    if (alias->variable)
+        return alias;
+    *alias = *words;
+    alias->type = spirv_storage_block(w->m, spirv_unit_types[unit]);
+    spirv_decorate_access(w, alias->type, true, resource);
+    declare_variable(w, resource, alias);
+    if (is_written)
+        SPIRV_DECORATE(w->m, alias->variable, SpvDecorationAliased);
+    return alias;
+}
+
+spirv_id spirv_unit_pointer(struct spirv_writer *w, ir_ref descriptor, enum spirv_unit unit, spirv_id index)
+{
+    return pointer_into(w, descriptor, buffer_of_units(w, descriptor, unit), spirv_type(w->m, spirv_unit_types[unit]),
+            (const spirv_id[]){spirv_u32(w->m, 0), index}, 2);
 }
 
 spirv_id spirv_load_descriptor(struct spirv_writer *w, ir_ref descriptor)

@@ -56,6 +56,30 @@ spirv_id spirv_write_division(struct spirv_writer *w, const struct ir_instr *ins
     return replace_if(m, instr->type, by_zero, ir_all_ones(instr->type), SPIRV_OP(m, op, type, dividend, divisor));
 }
 
+/* The same, and the lowest number over -1 wraps. Vulkan defines no remainder of a negative number. */
+spirv_id spirv_write_signed_division(struct spirv_writer *w, const struct ir_instr *instr, SpvOp op)
+{
+    const uint64_t ones = ir_all_ones(instr->type);
+    struct spirv_module *m = w->m;
+    spirv_id dividend = spirv_value(w, instr->src[0]), divisor = spirv_value(w, instr->src[1]);
+    spirv_id type = spirv_type(m, instr->type), by_zero = 0, result;
+
+    if (!is_constant_within(w, instr->src[1], 1, ones - 1))
+    {
+        spirv_id is_lowest =
+                compare(m, SpvOpIEqual, instr->type, dividend, spirv_splat(m, instr->type, ones ^ ones >> 1));
+        spirv_id by_minus_one = compare(m, SpvOpIEqual, instr->type, divisor, spirv_splat(m, instr->type, ones));
+        spirv_id overflows = compare(m, SpvOpLogicalAnd, instr->type, is_lowest, by_minus_one);
+
+        by_zero = compare(m, SpvOpIEqual, instr->type, divisor, spirv_splat(m, instr->type, 0));
+        divisor = replace_if(m, instr->type, compare(m, SpvOpLogicalOr, instr->type, by_zero, overflows), 1, divisor);
+    }
+    result = SPIRV_OP(m, op, type, dividend, divisor);
+    if (instr->op == IR_OP_IREM)
+        result = SPIRV_OP(m, SpvOpISub, type, dividend, SPIRV_OP(m, SpvOpIMul, type, result, divisor));
+    return by_zero ? replace_if(m, instr->type, by_zero, ones, result) : result;
+}
+
 /* It saturates, and NaN gives 0. */
 spirv_id spirv_write_float_to_integer(struct spirv_writer *w, const struct ir_instr *instr, SpvOp op)
 {
@@ -63,12 +87,18 @@ spirv_id spirv_write_float_to_integer(struct spirv_writer *w, const struct ir_in
     bool is_signed = instr->op == IR_OP_FTOI;
     double limit = ldexp(1.0, (int)ir_bit_width(to) - is_signed);
     struct spirv_module *m = w->m;
-    spirv_id value = spirv_value(w, instr->src[0]), least = spirv_splat_float(m, from, is_signed ? -limit : 0.0);
-    spirv_id too_large = compare(m, SpvOpFOrdGreaterThanEqual, from, value, spirv_splat_float(m, from, limit));
-    spirv_id raised = SPIRV_GLSL(m, GLSLstd450NMax, spirv_type(m, from), value, least);
-    spirv_id result =
-            replace_if(m, to, too_large, ir_all_ones(to) >> is_signed, SPIRV_OP(m, op, spirv_type(m, to), raised));
+    spirv_id value = spirv_value(w, instr->src[0]), too_large, raised, result;
 
+    /* The limits are past the range of a half. */
+    if (ir_scalar_of(from) == IR_F16)
+    {
+        from = ir_with_scalar(from, IR_F32);
+        value = SPIRV_OP(m, SpvOpFConvert, spirv_type(m, from), value);
+    }
+    too_large = compare(m, SpvOpFOrdGreaterThanEqual, from, value, spirv_splat_float(m, from, limit));
+    raised = SPIRV_GLSL(
+            m, GLSLstd450NMax, spirv_type(m, from), value, spirv_splat_float(m, from, is_signed ? -limit : 0.0));
+    result = replace_if(m, to, too_large, ir_all_ones(to) >> is_signed, SPIRV_OP(m, op, spirv_type(m, to), raised));
     if (!is_signed)
         return result;
     return replace_if(m, to, SPIRV_OP(m, SpvOpIsNan, spirv_type(m, ir_with_scalar(from, IR_BOOL)), value), 0, result);

@@ -30,7 +30,7 @@ static spirv_id captured_variable(struct spirv_writer *w, const struct vkd3d_sha
     capture = ARENA_NEW(w->m->arena, struct spirv_capture);
     capture->type = ir_with_width(ir_element_type(element), entry->component_count);
     capture->first = entry->component_index;
-    capture->variable = spirv_interface_variable(w, SpvStorageClassOutput, spirv_type(w->m, capture->type));
+    capture->variable = spirv_variable(w->m, SpvStorageClassOutput, spirv_type(w->m, capture->type), 0);
     capture->next = slot->captures;
     slot->captures = capture;
     SPIRV_DECORATE(w->m, capture->variable, SpvDecorationLocation, w->next_free_location++);

@@ -109,7 +109,10 @@ static void write_jump(struct spirv_writer *w, const struct ir_instr *instr)
     {
         if (w->is_ordered)
             spirv_emit(w->m, SPIRV_CODE, SpvOpEndInvocationInterlockEXT, NULL, 0);
-        spirv_emit(w->m, SPIRV_CODE, SpvOpReturn, NULL, 0);
+        if (w->program->stage == IR_STAGE_AMPLIFICATION)
+            spirv_emit_tasks(w);
+        else
+            spirv_emit(w->m, SPIRV_CODE, SpvOpReturn, NULL, 0);
         return;
     }
 
@@ -271,6 +274,8 @@ void spirv_write_effect(struct spirv_writer *w, const struct ir_instr *instr)
         write_barrier(w, instr->imm);
     else if (instr->op == IR_OP_DISCARD)
         write_discard(w, instr->src[0]);
-    else
+    else if (instr->op == IR_OP_EMIT || instr->op == IR_OP_CUT)
         write_stream_effect(w, instr->op == IR_OP_EMIT, instr->imm);
+    else
+        spirv_write_mesh_effect(w, instr);
 }

@@ -126,8 +126,43 @@ static spirv_id finish_read(struct spirv_writer *w, const struct ir_instr *instr
 {
     ir_type type = ir_with_scalar(instr->type, spirv_texel_scalar(resource));
     spirv_id status = 0, value = spirv_read_image(w, instr, op, type, words->items, words->count, &status);
+    struct spirv_module *m = w->m;
 
-    return spirv_attach_status(w, instr->type, spirv_cast(w->m, ir_scalar_of(instr->type), type, value), status);
+    if (ir_scalar_of(type) == IR_I64)
+    {
+        type = IR_VECTOR(IR_I64, 2);
+        value = SPIRV_OP(m, SpvOpVectorShuffle, spirv_type(m, type), value, value, 0, 1);
+        value = SPIRV_OP(m, SpvOpBitcast, spirv_type(m, instr->type), value);
+    }
+    else
+    {
+        value = spirv_cast(m, ir_scalar_of(instr->type), type, value);
+    }
+    return spirv_attach_status(w, instr->type, value, status);
+}
+
+/* Outside a gather, an offset that varies has 4 bits, with a sign. */
+static spirv_id wrap_offset(struct spirv_writer *w, ir_ref offset)
+{
+    return SPIRV_OP(w->m, SpvOpBitFieldSExtract, spirv_type(w->m, spirv_type_of(w, offset)), spirv_value(w, offset),
+            spirv_u32(w->m, 0), spirv_u32(w->m, 4));
+}
+
+static spirv_id offset_coordinate(struct spirv_writer *w, ir_ref coordinate, ir_ref offset)
+{
+    spirv_id type = spirv_type(w->m, spirv_type_of(w, coordinate)), steps = wrap_offset(w, offset);
+
+    if (ir_width(spirv_type_of(w, coordinate)) > ir_width(spirv_type_of(w, offset)))
+        steps = SPIRV_OP(w->m, SpvOpCompositeConstruct, type, steps, spirv_u32(w->m, 0));
+    return SPIRV_OP(w->m, SpvOpIAdd, type, spirv_value(w, coordinate), steps);
+}
+
+static void add_sampling_offset(struct spirv_writer *w, struct image_words *words, ir_ref offset)
+{
+    spirv_need(w, SPIRV_HAS_FEATURE(w->target, VARYING_OFFSETS), "a varying offset when sampling", "maintenance8");
+    spirv_require(w->m, SpvCapabilityImageGatherExtended, NULL);
+    add_operand(words, SpvImageOperandsOffsetMask,
+            spirv_cast(w->m, SPIRV_SIGNED, spirv_type_of(w, offset), wrap_offset(w, offset)));
 }
 
 static void add_offset(struct spirv_writer *w, struct image_words *words, ir_ref offset)
@@ -159,15 +194,19 @@ static spirv_id load_texel(struct spirv_writer *w, const struct ir_instr *instr,
 {
     bool is_uav = resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_UAV;
     ir_ref level = ir_is_multisampled(resource) == ir_has_samples(resource) ? instr->src[IR_IMAGE_LEVEL] : IR_NONE;
+    ir_ref offset = instr->src[IR_IMAGE_OFFSET];
+    bool offset_varies = offset && ir_at(w->code, offset)->op != IR_OP_CONSTANT;
     struct image_words words = {0};
 
     add_word(&words, spirv_load_image(w, instr->src[IR_IMAGE]));
-    add_word(&words, spirv_value(w, instr->src[IR_IMAGE_COORDINATE]));
+    add_word(&words,
+            offset_varies ? offset_coordinate(w, instr->src[IR_IMAGE_COORDINATE], offset)
+                          : spirv_value(w, instr->src[IR_IMAGE_COORDINATE]));
     if (!is_uav && resource->dimension != VKD3D_SHADER_RESOURCE_BUFFER)
     {
         if (!ir_has_samples(resource))
             add_operand(&words, SpvImageOperandsLodMask, level ? spirv_value(w, level) : spirv_u32(w->m, 0));
-        add_offset(w, &words, instr->src[IR_IMAGE_OFFSET]);
+        add_offset(w, &words, offset_varies ? IR_NONE : offset);
     }
     if (ir_has_samples(resource))
         add_operand(&words, SpvImageOperandsSampleMask, level ? spirv_value(w, level) : spirv_u32(w->m, 0));
@@ -191,7 +230,7 @@ static spirv_id sample(struct spirv_writer *w, const struct ir_instr *instr, con
             {SpvOpImageSampleDrefImplicitLod, SpvOpImageSampleDrefExplicitLod}};
     const ir_ref *operands = ir_operands(w->code, instr);
     ir_ref level = operands[IR_IMAGE_LEVEL], gradient = operands[IR_IMAGE_DDX], min_lod = operands[IR_IMAGE_MIN_LOD];
-    bool has_level = level || (!gradient && w->program->stage != IR_STAGE_PIXEL);
+    bool has_level = level || (!gradient && !spirv_has_derivatives(w));
     struct image_words words = begin_sampling(w, operands);
 
     if (has_level)
@@ -208,7 +247,12 @@ static spirv_id sample(struct spirv_writer *w, const struct ir_instr *instr, con
         add_operand(&words, SpvImageOperandsBiasMask, spirv_value(w, operands[IR_IMAGE_BIAS]));
     }
 
-    add_offset(w, &words, operands[IR_IMAGE_OFFSET]);
+    if (!has_level && !gradient)
+        spirv_require_derivatives(w);
+    if (operands[IR_IMAGE_OFFSET] && ir_at(w->code, operands[IR_IMAGE_OFFSET])->op != IR_OP_CONSTANT)
+        add_sampling_offset(w, &words, operands[IR_IMAGE_OFFSET]);
+    else
+        add_offset(w, &words, operands[IR_IMAGE_OFFSET]);
     if (min_lod && !has_level && !ir_is_splat(w->code, min_lod, 0))
     {
         spirv_need(w, SPIRV_HAS_FEATURE(w->target, MIN_LOD), "a clamp on the level of detail", "shaderResourceMinLod");
@@ -274,8 +318,34 @@ static spirv_id query(struct spirv_writer *w, const struct ir_instr *instr, cons
         return ir_has_samples(resource) ? SPIRV_OP(m, SpvOpImageQuerySamples, type, spirv_load_image(w, instr->src[0]))
                                         : spirv_u32(m, 1);
 
+    spirv_require_derivatives(w);
     image = load_sampled_image(w, instr->src[0], instr->src[2]);
     return SPIRV_OP(m, SpvOpImageQueryLod, type, image, spirv_value(w, instr->src[1]));
+}
+
+static void store_texel(struct spirv_writer *w, const struct ir_instr *instr, const struct ir_resource *resource)
+{
+    enum ir_scalar scalar = spirv_texel_scalar(resource);
+    spirv_id value = spirv_value(w, instr->src[2]);
+    struct image_words words = {0};
+    struct spirv_module *m = w->m;
+
+    if (scalar == IR_I64)
+    {
+        value = SPIRV_OP(m, SpvOpBitcast, spirv_type(m, IR_VECTOR(IR_I64, 2)), value);
+        value = SPIRV_OP(m, SpvOpVectorShuffle, spirv_type(m, IR_VECTOR(IR_I64, 4)), value, value, 0, 0, 0, 0);
+    }
+    else
+    {
+        value = spirv_cast(m, scalar, spirv_type_of(w, instr->src[2]), value);
+    }
+
+    add_word(&words, spirv_load_image(w, instr->src[0]));
+    add_word(&words, spirv_value(w, instr->src[1]));
+    add_word(&words, value);
+    if (instr->op == IR_OP_STORE_SAMPLE && ir_has_samples(resource))
+        add_operand(&words, SpvImageOperandsSampleMask, spirv_value(w, instr->src[3]));
+    spirv_emit(m, SPIRV_CODE, SpvOpImageWrite, words.items, words.count);
 }
 
 static spirv_id modify_texel(struct spirv_writer *w, const struct ir_instr *instr, const struct ir_resource *resource)
@@ -284,15 +354,13 @@ static spirv_id modify_texel(struct spirv_writer *w, const struct ir_instr *inst
     spirv_id coordinate = spirv_value(w, instr->src[1]), image, value;
     struct spirv_module *m = w->m;
 
-    if (instr->op == IR_OP_STORE_TEXEL)
-    {
-        value = spirv_cast(m, scalar, spirv_type_of(w, instr->src[2]), spirv_value(w, instr->src[2]));
-        SPIRV_DO(m, SpvOpImageWrite, spirv_load_image(w, instr->src[0]), coordinate, value);
-        return 0;
-    }
-
+    if ((scalar == IR_I64) != (ir_scalar_of(instr->type) == IR_I64))
+        shader_invalid(m->context, "%s has atomics of both 32 and 64 bits", ir_describe_resource(w->program, resource));
+    if (scalar == IR_F32 && instr->imm != IR_ATOMIC_EXCHANGE)
+        shader_unsupported(m->context, "SPIR-V cannot compare and exchange a texel of a typed UAV of floats");
     if (scalar == IR_F32)
-        shader_unsupported(m->context, "an atomic exchange on a UAV of floats is not implemented for SPIR-V");
+        spirv_need(w, SPIRV_HAS_FEATURE(w->target, IMAGE_FLOAT_ATOMICS), "an atomic on a typed UAV of floats",
+                "shaderImageFloat32Atomics");
     image = spirv_descriptor_pointer(w, instr->src[0], false, 0, NULL, 0);
     value = SPIRV_OP(m, SpvOpImageTexelPointer, spirv_pointer_type(m, SpvStorageClassImage, spirv_type(m, scalar)),
             image, coordinate, spirv_u32(m, 0));
@@ -317,6 +385,9 @@ spirv_id spirv_write_image_access(struct spirv_writer *w, const struct ir_instr 
         case IR_OP_GATHER:
             return gather(w, instr, ir_resource_of(w->program, first));
         case IR_OP_STORE_TEXEL:
+        case IR_OP_STORE_SAMPLE:
+            store_texel(w, instr, ir_resource_of(w->program, first));
+            return 0;
         case IR_OP_ATOMIC_TEXEL:
             return modify_texel(w, instr, ir_resource_of(w->program, first));
         default:

@@ -14,9 +14,9 @@ void spirv_module_init(struct spirv_module *m, struct shader_context *context)
     VECTOR_RESERVE(m->arena, &m->sections[SPIRV_GLOBALS], 256);
 }
 
-struct vkd3d_shader_code spirv_module_finish(struct spirv_module *m, uint32_t version)
+struct vkd3d_shader_code spirv_module_finish(struct spirv_module *m)
 {
-    const uint32_t header[] = {SpvMagicNumber, version, 0, m->next_id, 0};
+    const uint32_t header[] = {SpvMagicNumber, m->version, 0, m->next_id, 0};
     size_t count = ARRAY_SIZE(header), before_code;
     uint32_t *words;
 
@@ -59,17 +59,6 @@ void spirv_emit_string(struct spirv_module *m, enum spirv_section section, SpvOp
     spirv_copy_words(words + string_count, after, after_count);
 }
 
-static void require_extension(struct spirv_module *m, const char *extension)
-{
-    for (uint32_t i = 0; i < m->extensions.count; ++i)
-    {
-        if (!strcmp(m->extensions.items[i], extension))
-            return;
-    }
-    VECTOR_PUSH(m->arena, &m->extensions, extension);
-    spirv_emit_string(m, SPIRV_EXTENSIONS, SpvOpExtension, NULL, 0, extension, NULL, 0);
-}
-
 bool spirv_requires(const struct spirv_module *m, SpvCapability capability)
 {
     for (uint32_t i = 0; i < m->capabilities.count; ++i)
@@ -80,6 +69,17 @@ bool spirv_requires(const struct spirv_module *m, SpvCapability capability)
     return false;
 }
 
+void spirv_require_extension(struct spirv_module *m, const char *extension)
+{
+    for (uint32_t i = 0; i < m->extensions.count; ++i)
+    {
+        if (!strcmp(m->extensions.items[i], extension))
+            return;
+    }
+    VECTOR_PUSH(m->arena, &m->extensions, extension);
+    spirv_emit_string(m, SPIRV_EXTENSIONS, SpvOpExtension, NULL, 0, extension, NULL, 0);
+}
+
 void spirv_require(struct spirv_module *m, SpvCapability capability, const char *extension)
 {
     if (spirv_requires(m, capability))
@@ -87,7 +87,7 @@ void spirv_require(struct spirv_module *m, SpvCapability capability, const char 
     VECTOR_PUSH(m->arena, &m->capabilities, capability);
     spirv_emit(m, SPIRV_CAPABILITIES, SpvOpCapability, WORDS(capability));
     if (extension)
-        require_extension(m, extension);
+        spirv_require_extension(m, extension);
 }
 
 /* A name is only an aid, so one that is long or not plain ASCII is left out rather than checked as UTF-8. */
@@ -183,6 +183,8 @@ spirv_id spirv_declare_type(struct spirv_module *m, ir_type type)
 
     if (bits == 64)
         spirv_require(m, ir_is_float(type) ? SpvCapabilityFloat64 : SpvCapabilityInt64, NULL);
+    if (bits == 16)
+        spirv_require(m, ir_is_float(type) ? SpvCapabilityFloat16 : SpvCapabilityInt16, NULL);
 
     if (ir_width(type) > 1)
         id = spirv_declare_new(m, SpvOpTypeVector, 0, WORDS(spirv_type(m, ir_scalar_of(type)), ir_width(type)));
@@ -216,7 +218,7 @@ spirv_id spirv_block_type(struct spirv_module *m, SpvDecoration kind, ir_type el
     else
         array = spirv_declare_new(m, SpvOpTypeArray, 0, WORDS(element_type, spirv_u32(m, length)));
     block = spirv_declare_new(m, SpvOpTypeStruct, 0, &array, 1);
-    SPIRV_DECORATE(m, array, SpvDecorationArrayStride, 4 * ir_width(element));
+    SPIRV_DECORATE(m, array, SpvDecorationArrayStride, ir_bit_width(element) / 8 * ir_width(element));
     SPIRV_DECORATE(m, block, kind);
     SPIRV_DECORATE_MEMBER(m, block, 0, SpvDecorationOffset, offset);
     return block;
@@ -261,7 +263,7 @@ spirv_id spirv_splat(struct spirv_module *m, ir_type type, uint64_t bits)
 
 spirv_id spirv_splat_float(struct spirv_module *m, ir_type type, double value)
 {
-    return spirv_splat(m, type, ir_scalar_of(type) == IR_F64 ? double_to_bits(value) : float_to_bits(value));
+    return spirv_splat(m, type, ir_float_bits(type, value));
 }
 
 spirv_id spirv_undefined(struct spirv_module *m, ir_type type)
@@ -272,8 +274,12 @@ spirv_id spirv_undefined(struct spirv_module *m, ir_type type)
 spirv_id spirv_variable(struct spirv_module *m, SpvStorageClass storage, spirv_id type, spirv_id initialiser)
 {
     const uint32_t words[] = {storage, initialiser};
+    spirv_id variable =
+            spirv_declare_new(m, SpvOpVariable, spirv_pointer_type(m, storage, type), words, initialiser ? 2 : 1);
 
-    return spirv_declare_new(m, SpvOpVariable, spirv_pointer_type(m, storage, type), words, initialiser ? 2 : 1);
+    if (storage == SpvStorageClassInput || storage == SpvStorageClassOutput || m->version >= SPIRV_1_4)
+        VECTOR_PUSH(m->arena, &m->interface, variable);
+    return variable;
 }
 
 spirv_id spirv_cast(struct spirv_module *m, enum ir_scalar scalar, ir_type type, spirv_id value)

@@ -9,6 +9,10 @@
 
 typedef uint32_t spirv_id;
 
+#define SPIRV_1_0 0x10000
+#define SPIRV_1_3 0x10300
+#define SPIRV_1_4 0x10400
+
 /* In the order of the file. */
 enum spirv_section
 {
@@ -39,7 +43,9 @@ struct spirv_module
     VECTOR(uint32_t) sections[SPIRV_SECTION_COUNT];
     spirv_id next_id;
     spirv_id glsl; /* The import of GLSL.std.450. */
+    uint32_t version;
     bool strips_names;
+    VECTOR(spirv_id) interface; /* The inputs and outputs; from version 1.4 on, every variable. */
 
     struct spirv_declaration *declarations; /* A hash table, at most half full. */
     uint32_t declaration_count, declaration_capacity;
@@ -53,7 +59,7 @@ struct spirv_module
 
 void spirv_module_init(struct spirv_module *m, struct shader_context *context);
 /* The result is in the arena. */
-struct vkd3d_shader_code spirv_module_finish(struct spirv_module *m, uint32_t version);
+struct vkd3d_shader_code spirv_module_finish(struct spirv_module *m);
 
 static inline spirv_id spirv_new_id(struct spirv_module *m)
 {
@@ -117,6 +123,7 @@ static inline spirv_id spirv_op(struct spirv_module *m, SpvOp op, spirv_id type,
 
 /* The extension may be NULL. */
 void spirv_require(struct spirv_module *m, SpvCapability capability, const char *extension);
+void spirv_require_extension(struct spirv_module *m, const char *extension);
 bool spirv_requires(const struct spirv_module *m, SpvCapability capability);
 /* The name may be NULL. */
 void spirv_name(struct spirv_module *m, spirv_id id, const char *name);
@@ -139,7 +146,7 @@ static inline spirv_id spirv_type(struct spirv_module *m, ir_type type)
 spirv_id spirv_pointer_type(struct spirv_module *m, SpvStorageClass storage, spirv_id type);
 /* The length may be UINT32_MAX, for a runtime array. */
 spirv_id spirv_array_type(struct spirv_module *m, spirv_id element, uint32_t length);
-/* A block with one member, an array of the given stride. */
+/* A block with one member, an array with no padding. */
 spirv_id spirv_block_type(
         struct spirv_module *m, SpvDecoration kind, ir_type element, uint32_t length, uint32_t offset);
 

@@ -1,10 +1,13 @@
 #include "spirv/target.h"
+#include "spirv/module.h"
 
 #define FIND(name) shader_find_structure(info->next, VKD3D_SHADER_STRUCTURE_TYPE_##name)
 #define OPTION(name, default_value) shader_option(info, VKD3D_SHADER_COMPILE_OPTION_##name, default_value)
 
-#define SPIRV_1_0 0x10000
-#define SPIRV_1_3 0x10300
+/* What a caller that cannot declare features is taken to have. */
+#define ASSUMED_FEATURES \
+    (UINT32_MAX | VKD3D_SHADER_EXT_FEATURE_PRESERVE_DENORMALS_16 | VKD3D_SHADER_EXT_FEATURE_PRESERVE_DENORMALS_32 \
+            | VKD3D_SHADER_EXT_FEATURE_PRESERVE_DENORMALS_64 | VKD3D_SHADER_EXT_FEATURE_FLUSH_DENORMALS_32)
 
 static struct ir_parameters widen_parameters(
         struct shader_context *context, const struct vkd3d_shader_spirv_target_info *spirv)
@@ -54,7 +57,7 @@ void spirv_read_target(
             .entry_point = "main",
             .version = SPIRV_1_0,
             .features = OPTION(FEATURE, 0),
-            .ext_features = ext ? ext->features : UINT64_MAX,
+            .ext_features = ext ? ext->features : ASSUMED_FEATURES,
             .strips_names = OPTION(STRIP_DEBUG, 0),
             .uavs_are_storage_buffers = OPTION(BUFFER_UAV, 0) == VKD3D_SHADER_COMPILE_OPTION_BUFFER_UAV_STORAGE_BUFFER,
             .reads_without_format = OPTION(TYPED_UAV, 0) == VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_UNKNOWN,

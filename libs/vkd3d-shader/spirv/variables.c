@@ -24,10 +24,19 @@ static spirv_id table_contents(struct spirv_module *m, const struct ir_variable 
     return spirv_declare(m, SpvOpConstantComposite, type, elements, variable->length + 1);
 }
 
-static spirv_id variable_id(struct spirv_writer *w, uint32_t index)
+static SpvStorageClass storage_of(const struct spirv_writer *w, uint32_t index)
+{
+    enum ir_storage storage = w->program->variables.items[index].storage;
+
+    if (storage == IR_STORAGE_PAYLOAD || index == w->payload)
+        return SpvStorageClassTaskPayloadWorkgroupEXT;
+    return storage == IR_STORAGE_SHARED ? SpvStorageClassWorkgroup : SpvStorageClassPrivate;
+}
+
+spirv_id spirv_variable_id(struct spirv_writer *w, uint32_t index)
 {
     const struct ir_variable *variable = &w->program->variables.items[index];
-    bool is_shared = variable->storage == IR_STORAGE_SHARED;
+    SpvStorageClass storage = storage_of(w, index);
     struct spirv_module *m = w->m;
     spirv_id type, contents = 0;
 
@@ -36,14 +45,14 @@ static spirv_id variable_id(struct spirv_writer *w, uint32_t index)
 
     type = spirv_type(m, variable->type);
     if (variable->length)
-        type = spirv_array_type(m, type, variable->length + !is_shared);
+        type = spirv_array_type(m, type, variable->length + (storage == SpvStorageClassPrivate));
     if (variable->storage == IR_STORAGE_CONSTANT)
         contents = table_contents(m, variable, type);
-    else if (is_shared && (w->target->features & VKD3D_SHADER_COMPILE_OPTION_FEATURE_ZERO_INITIALIZE_WORKGROUP_MEMORY))
+    else if (storage == SpvStorageClassWorkgroup
+            && (w->target->features & VKD3D_SHADER_COMPILE_OPTION_FEATURE_ZERO_INITIALIZE_WORKGROUP_MEMORY))
         contents = spirv_declare(m, SpvOpConstantNull, type, NULL, 0);
 
-    w->variables[index] =
-            spirv_variable(m, is_shared ? SpvStorageClassWorkgroup : SpvStorageClassPrivate, type, contents);
+    w->variables[index] = spirv_variable(m, storage, type, contents);
     spirv_name(m, w->variables[index], variable->name);
     return w->variables[index];
 }
@@ -61,7 +70,7 @@ static spirv_id access_private(struct spirv_writer *w, const struct ir_instr *in
 {
     const struct ir_variable *variable = &w->program->variables.items[instr->index];
     struct spirv_module *m = w->m;
-    spirv_id type = spirv_type(m, variable->type), pointer = variable_id(w, instr->index), value, scalar_pointer;
+    spirv_id type = spirv_type(m, variable->type), pointer = spirv_variable_id(w, instr->index), value, scalar_pointer;
     unsigned int taken = 0;
 
     if (variable->length)
@@ -88,31 +97,34 @@ static spirv_id access_private(struct spirv_writer *w, const struct ir_instr *in
     return 0;
 }
 
-spirv_id spirv_word_index(struct spirv_writer *w, ir_ref element, uint32_t stride, ir_ref offset, bool must_not_wrap)
+spirv_id spirv_unit_index(
+        struct spirv_writer *w, ir_ref element, uint32_t stride, ir_ref offset, uint32_t size, bool must_not_wrap)
 {
     /* An element this far out is past any buffer, and its address still has 32 bits. */
     uint32_t last_element = element && must_not_wrap ? (UINT32_MAX - 0xffff) / stride : UINT32_MAX;
-    uint32_t constant_element = 0, constant_offset, words = 0;
+    uint32_t constant_element = 0, constant_offset, units = 0;
     struct spirv_module *m = w->m;
     spirv_id type = spirv_type(m, IR_I32), index = 0;
 
     if (!element || spirv_is_constant(w, element, &constant_element))
-        words = MIN(constant_element, last_element) * (stride / 4);
+        units = MIN(constant_element, last_element) * (stride / size);
     else
         index = SPIRV_OP(m, SpvOpIMul, type,
-                must_not_wrap ? at_most(w, element, last_element) : spirv_value(w, element), spirv_u32(m, stride / 4));
+                must_not_wrap ? at_most(w, element, last_element) : spirv_value(w, element),
+                spirv_u32(m, stride / size));
 
     if (spirv_is_constant(w, offset, &constant_offset))
     {
-        words += constant_offset / 4;
+        units += constant_offset / size;
     }
     else
     {
-        spirv_id within = SPIRV_OP(m, SpvOpShiftRightLogical, type, spirv_value(w, offset), spirv_u32(m, 2));
+        spirv_id within =
+                SPIRV_OP(m, SpvOpShiftRightLogical, type, spirv_value(w, offset), spirv_u32(m, lowest_bit(size)));
 
         index = index ? SPIRV_OP(m, SpvOpIAdd, type, index, within) : within;
     }
-    return index ? spirv_add(m, index, words) : spirv_u32(m, words);
+    return index ? spirv_add(m, index, units) : spirv_u32(m, units);
 }
 
 spirv_id spirv_atomic(
@@ -123,27 +135,35 @@ spirv_id spirv_atomic(
             SpvOpAtomicCompareExchange};
     const ir_ref *operands = ir_operands(w->code, instr) + instr->count - 2;
     struct spirv_module *m = w->m;
-    spirv_id value = spirv_cast(m, scalar, IR_I32, spirv_value(w, operands[0]));
+    spirv_id value = spirv_cast(m, scalar, instr->type, spirv_value(w, operands[0]));
     spirv_id type = spirv_type(m, scalar), scope_id = spirv_u32(m, scope),
              relaxed = spirv_u32(m, SpvMemorySemanticsMaskNone);
 
+    if (scalar == IR_I64)
+        spirv_require(m, SpvCapabilityInt64Atomics, NULL);
     if (operands[1])
         value = SPIRV_OP(m, ops[instr->imm], type, pointer, scope_id, relaxed, relaxed, value,
-                spirv_cast(m, scalar, IR_I32, spirv_value(w, operands[1])));
+                spirv_cast(m, scalar, instr->type, spirv_value(w, operands[1])));
     else
         value = SPIRV_OP(m, ops[instr->imm], type, pointer, scope_id, relaxed, value);
-    return spirv_cast(m, IR_I32, scalar, value);
+    return spirv_cast(m, ir_scalar_of(instr->type), scalar, value);
 }
 
 static spirv_id access_shared(struct spirv_writer *w, const struct ir_instr *instr)
 {
     ir_type type = instr->op == IR_OP_STORE_SHARED ? spirv_type_of(w, instr->src[2]) : instr->type;
-    spirv_id index =
-            spirv_word_index(w, instr->src[0], w->program->variables.items[instr->index].stride, instr->src[1], false);
+    const ir_ref *operands = ir_operands(w->code, instr);
+    enum ir_scalar scalar = ir_scalar_of(type);
+    spirv_id index = spirv_unit_index(w, operands[0], w->program->variables.items[instr->index].stride, operands[1],
+            ir_bit_width(type) / 8, false);
     struct spirv_module *m = w->m;
-    spirv_id word_type = spirv_type(m, IR_I32),
-             pointer_type = spirv_pointer_type(m, SpvStorageClassWorkgroup, word_type);
-    spirv_id variable = variable_id(w, instr->index), components[4];
+    spirv_id unit_type = spirv_type(m, scalar),
+             pointer_type = spirv_pointer_type(m, storage_of(w, instr->index), unit_type);
+    spirv_id variable = spirv_variable_id(w, instr->index), components[4];
+
+    if (instr->op == IR_OP_ATOMIC_SHARED && scalar == IR_I64)
+        spirv_need(w, SPIRV_HAS_FEATURE(w->target, SHARED_ATOMICS_64), "64-bit atomics on shared memory",
+                "shaderSharedInt64Atomics");
 
     for (unsigned int i = 0; i < ir_width(type); ++i)
     {
@@ -151,15 +171,15 @@ static spirv_id access_shared(struct spirv_writer *w, const struct ir_instr *ins
 
         if (instr->op == IR_OP_LOAD_SHARED && !(instr->live >> i & 1))
         {
-            components[i] = spirv_undefined(m, IR_I32);
+            components[i] = spirv_undefined(m, scalar);
             continue;
         }
 
         pointer = SPIRV_OP(m, SpvOpAccessChain, pointer_type, variable, spirv_add(m, index, i));
         if (instr->op == IR_OP_ATOMIC_SHARED)
-            return spirv_atomic(w, instr, pointer, IR_I32, SpvScopeWorkgroup);
+            return spirv_atomic(w, instr, pointer, scalar, SpvScopeWorkgroup);
         if (instr->op == IR_OP_LOAD_SHARED)
-            components[i] = SPIRV_OP(m, SpvOpLoad, word_type, pointer);
+            components[i] = SPIRV_OP(m, SpvOpLoad, unit_type, pointer);
         else
             SPIRV_DO(m, SpvOpStore, pointer, spirv_extract(m, type, spirv_value(w, instr->src[2]), i));
     }

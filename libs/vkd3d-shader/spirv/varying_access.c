@@ -9,7 +9,7 @@ static spirv_id slot_pointer(struct spirv_writer *w, const struct spirv_slot *sl
     struct spirv_module *m = w->m;
 
     if (slot->per_vertex)
-        words[count++] = vertex;
+        words[count++] = vertex ? vertex : spirv_u32(m, 0);
     if (picks)
         words[count++] = spirv_u32(m, component);
     if (count == 1)
@@ -17,6 +17,12 @@ static spirv_id slot_pointer(struct spirv_writer *w, const struct spirv_slot *sl
     return spirv_op(m, SpvOpAccessChain,
             spirv_pointer_type(m, slot->storage, spirv_type(m, picks ? ir_scalar_of(slot->type) : slot->type)), words,
             count);
+}
+
+static bool can_interpolate(const struct spirv_slot *slot)
+{
+    return slot->builtin == SpvBuiltInBaryCoordKHR || slot->builtin == SpvBuiltInBaryCoordNoPerspKHR
+            || (slot->builtin == SPIRV_NO_BUILTIN && ir_is_float(slot->type) && !slot->per_vertex);
 }
 
 static spirv_id interpolate(struct spirv_writer *w, const struct ir_instr *instr, spirv_id type, spirv_id pointer)
@@ -68,7 +74,8 @@ static spirv_id adjust_builtin(struct spirv_writer *w, const struct spirv_slot *
 static spirv_id load(struct spirv_writer *w, const struct ir_instr *instr, const struct spirv_slot *slot)
 {
     bool evaluates = instr->op >= IR_OP_EVAL_CENTROID && instr->op <= IR_OP_EVAL_SNAPPED;
-    spirv_id vertex = slot->per_vertex ? spirv_value(w, instr->src[0]) : 0, value = 0, components[4];
+    bool names_vertex = !evaluates && instr->src[0];
+    spirv_id vertex = names_vertex ? spirv_value(w, instr->src[0]) : 0, value = 0, components[4];
     ir_type type = slot->type == IR_BOOL ? IR_I32 : slot->type;
     struct spirv_module *m = w->m;
 
@@ -78,7 +85,7 @@ static spirv_id load(struct spirv_writer *w, const struct ir_instr *instr, const
     if (!slot->is_array)
     {
         value = slot_pointer(w, slot, vertex, -1);
-        if (evaluates && slot->builtin == SPIRV_NO_BUILTIN && ir_is_float(type))
+        if (evaluates && can_interpolate(slot))
             value = interpolate(w, instr, spirv_type(m, type), value);
         else
             value = adjust_builtin(w, slot, instr->live, SPIRV_OP(m, SpvOpLoad, spirv_type(m, slot->type), value));
@@ -115,10 +122,22 @@ static void store_component(struct spirv_writer *w, const struct ir_instr *instr
 
 static void store(struct spirv_writer *w, const struct ir_instr *instr, const struct spirv_slot *slot)
 {
-    spirv_id vertex = slot->per_vertex ? spirv_load_input_builtin(w, SpvBuiltInInvocationId, IR_I32) : 0;
+    spirv_id vertex = 0;
 
     if (!slot->variable)
         return;
+    if (slot->per_vertex)
+        vertex = instr->count > 1 ? spirv_value(w, instr->src[1])
+                                  : spirv_load_input_builtin(w, SpvBuiltInInvocationId, IR_I32);
+
+    if (slot->type == IR_BOOL)
+    {
+        spirv_id value = spirv_compose(w, IR_I32, &(const ir_lane){IR_LANE(instr->src[0], 0)});
+
+        value = SPIRV_OP(w->m, SpvOpINotEqual, spirv_type(w->m, IR_BOOL), value, spirv_u32(w->m, 0));
+        SPIRV_DO(w->m, SpvOpStore, slot_pointer(w, slot, vertex, -1), value);
+        return;
+    }
 
     if (!slot->is_array && !slot->swizzle && !slot->first && instr->imm == ir_full_mask(slot->type))
     {

@@ -8,6 +8,7 @@
 #define STAGE(name) (1u << IR_STAGE_##name)
 #define SV(name) VKD3D_SHADER_SV_##name
 #define BEFORE_RASTERISER (STAGE(VERTEX) | STAGE(DOMAIN) | STAGE(GEOMETRY))
+#define INTO_RASTERISER (BEFORE_RASTERISER | STAGE(MESH))
 #define AFTER_VERTEX (STAGE(HULL) | STAGE(GEOMETRY))
 
 static const struct system_value
@@ -19,15 +20,15 @@ static const struct system_value
     uint8_t length; /* Of an array of scalars. Distances have as many as the signature. */
 } system_values[] = {
         {SV(POSITION), STAGE(PIXEL), 0, SpvBuiltInFragCoord, IR_VECTOR(IR_F32, 4), 0},
-        {SV(POSITION), AFTER_VERTEX, BEFORE_RASTERISER, SpvBuiltInPosition, IR_VECTOR(IR_F32, 4), 0},
-        {SV(CLIP_DISTANCE), AFTER_VERTEX | STAGE(PIXEL), BEFORE_RASTERISER, SpvBuiltInClipDistance, IR_F32, 0},
-        {SV(CULL_DISTANCE), AFTER_VERTEX | STAGE(PIXEL), BEFORE_RASTERISER, SpvBuiltInCullDistance, IR_F32, 0},
-        {SV(RENDER_TARGET_ARRAY_INDEX), STAGE(PIXEL), BEFORE_RASTERISER, SpvBuiltInLayer, IR_I32, 0},
-        {SV(VIEWPORT_ARRAY_INDEX), STAGE(PIXEL), BEFORE_RASTERISER, SpvBuiltInViewportIndex, IR_I32, 0},
+        {SV(POSITION), AFTER_VERTEX, INTO_RASTERISER, SpvBuiltInPosition, IR_VECTOR(IR_F32, 4), 0},
+        {SV(CLIP_DISTANCE), AFTER_VERTEX | STAGE(PIXEL), INTO_RASTERISER, SpvBuiltInClipDistance, IR_F32, 0},
+        {SV(CULL_DISTANCE), AFTER_VERTEX | STAGE(PIXEL), INTO_RASTERISER, SpvBuiltInCullDistance, IR_F32, 0},
+        {SV(RENDER_TARGET_ARRAY_INDEX), STAGE(PIXEL), INTO_RASTERISER, SpvBuiltInLayer, IR_I32, 0},
+        {SV(VIEWPORT_ARRAY_INDEX), STAGE(PIXEL), INTO_RASTERISER, SpvBuiltInViewportIndex, IR_I32, 0},
         {SV(VERTEX_ID), STAGE(VERTEX), 0, SpvBuiltInVertexIndex, IR_I32, 0},
         {SV(INSTANCE_ID), STAGE(VERTEX), 0, SpvBuiltInInstanceIndex, IR_I32, 0},
-        {SV(PRIMITIVE_ID), AFTER_VERTEX | STAGE(DOMAIN) | STAGE(PIXEL), STAGE(GEOMETRY), SpvBuiltInPrimitiveId, IR_I32,
-                0},
+        {SV(PRIMITIVE_ID), AFTER_VERTEX | STAGE(DOMAIN) | STAGE(PIXEL), STAGE(GEOMETRY) | STAGE(MESH),
+                SpvBuiltInPrimitiveId, IR_I32, 0},
         {SV(IS_FRONT_FACE), STAGE(PIXEL), 0, SpvBuiltInFrontFacing, IR_BOOL, 0},
         {SV(SAMPLE_INDEX), STAGE(PIXEL), 0, SpvBuiltInSampleId, IR_I32, 0},
         {SV(TESS_FACTOR_QUADEDGE), STAGE(DOMAIN), STAGE(HULL), SpvBuiltInTessLevelOuter, IR_F32, 4},
@@ -41,6 +42,10 @@ static const struct system_value
         {SV(DEPTH_LESS_EQUAL), 0, STAGE(PIXEL), SpvBuiltInFragDepth, IR_F32, 0},
         {SV(COVERAGE), STAGE(PIXEL), STAGE(PIXEL), SpvBuiltInSampleMask, IR_I32, 1},
         {SV(STENCIL_REF), 0, STAGE(PIXEL), SpvBuiltInFragStencilRefEXT, IR_I32, 0},
+        {IR_SV_BARYCENTRICS, STAGE(PIXEL), 0, SpvBuiltInBaryCoordKHR, IR_VECTOR(IR_F32, 3), 0},
+        {IR_SV_SHADING_RATE, STAGE(PIXEL), 0, SpvBuiltInShadingRateKHR, IR_I32, 0},
+        {IR_SV_SHADING_RATE, 0, INTO_RASTERISER & ~STAGE(DOMAIN), SpvBuiltInPrimitiveShadingRateKHR, IR_I32, 0},
+        {IR_SV_CULL_PRIMITIVE, 0, STAGE(MESH), SpvBuiltInCullPrimitiveEXT, IR_BOOL, 0},
         {IR_SV_POINT_SIZE, 0, BEFORE_RASTERISER, SpvBuiltInPointSize, IR_F32, 0},
 };
 
@@ -49,17 +54,9 @@ struct varying
 {
     const struct ir_signature *signature;
     const struct ir_element *element;
-    bool is_input, is_patch;
+    bool is_input, is_patch, is_per_primitive;
     uint32_t vertex_count; /* 0 unless there is an array of vertices. */
 };
-
-spirv_id spirv_interface_variable(struct spirv_writer *w, SpvStorageClass storage, spirv_id type)
-{
-    spirv_id variable = spirv_variable(w->m, storage, type, 0);
-
-    VECTOR_PUSH(w->m->arena, &w->interface, variable);
-    return variable;
-}
 
 void spirv_require_streams(struct spirv_writer *w)
 {
@@ -91,7 +88,8 @@ static const struct system_value *find_system_value(const struct spirv_writer *w
         if (row->semantic != element->system_value || is_factor != varying->is_patch
                 || !((varying->is_input ? row->input_stages : row->output_stages) >> stage & 1))
             continue;
-        if (row->builtin == SpvBuiltInPrimitiveId && varying->vertex_count && element->register_index != IR_NO_REGISTER)
+        if (row->builtin == SpvBuiltInPrimitiveId && varying->is_input && varying->vertex_count
+                && element->register_index != IR_NO_REGISTER)
             return NULL;
         return !is_linked || is_factor || element->register_index == IR_NO_REGISTER ? row : NULL;
     }
@@ -148,6 +146,18 @@ static uint32_t place_in_builtin_array(
     return length;
 }
 
+static bool lacks_perspective(uint32_t mode)
+{
+    return mode == IR_INTERPOLATION_NOPERSPECTIVE || mode == IR_INTERPOLATION_NOPERSPECTIVE_CENTROID
+            || mode == IR_INTERPOLATION_NOPERSPECTIVE_SAMPLE;
+}
+
+static void decorate_per_primitive(struct spirv_writer *w, spirv_id variable)
+{
+    spirv_require_mesh(w);
+    SPIRV_DECORATE(w->m, variable, SpvDecorationPerPrimitiveEXT);
+}
+
 static void decorate_interpolation(struct spirv_writer *w, const struct spirv_slot *slot, uint32_t mode)
 {
     bool is_varying = slot->builtin == SPIRV_NO_BUILTIN;
@@ -157,9 +167,7 @@ static void decorate_interpolation(struct spirv_writer *w, const struct spirv_sl
         SPIRV_DECORATE(w->m, slot->variable, SpvDecorationFlat);
         return;
     }
-    if (is_varying
-            && (mode == IR_INTERPOLATION_NOPERSPECTIVE || mode == IR_INTERPOLATION_NOPERSPECTIVE_CENTROID
-                    || mode == IR_INTERPOLATION_NOPERSPECTIVE_SAMPLE))
+    if (is_varying && lacks_perspective(mode))
         SPIRV_DECORATE(w->m, slot->variable, SpvDecorationNoPerspective);
     if (mode == IR_INTERPOLATION_CENTROID || mode == IR_INTERPOLATION_NOPERSPECTIVE_CENTROID)
         SPIRV_DECORATE(w->m, slot->variable, SpvDecorationCentroid);
@@ -177,15 +185,19 @@ static void declare_builtin(
         slot->builtin = SpvBuiltInVertexId;
     if (w->target->is_opengl && row->builtin == SpvBuiltInInstanceIndex)
         slot->builtin = SpvBuiltInInstanceId;
+    if (row->builtin == SpvBuiltInBaryCoordKHR && lacks_perspective(varying->element->interpolation))
+        slot->builtin = SpvBuiltInBaryCoordNoPerspKHR;
 
     slot->type = row->type;
-    slot->per_vertex &= row->builtin != SpvBuiltInPrimitiveId;
+    slot->per_vertex &= row->builtin != SpvBuiltInPrimitiveId || varying->is_per_primitive;
     slot->variable = spirv_builtin_variable(
             w, slot->builtin, slot->storage, row->type, length, slot->per_vertex ? varying->vertex_count : 0);
     if (known == w->builtins.count)
         return;
 
-    if (row->builtin == SpvBuiltInFragCoord)
+    if (varying->is_per_primitive)
+        decorate_per_primitive(w, slot->variable);
+    else if (row->builtin == SpvBuiltInFragCoord || row->builtin == SpvBuiltInBaryCoordKHR)
         decorate_interpolation(w, slot, varying->element->interpolation);
     else if (row->semantic == SV(DEPTH_GREATER_EQUAL))
         SPIRV_MODE(w, SpvExecutionModeDepthGreater);
@@ -211,13 +223,15 @@ static void declare_located(struct spirv_writer *w, const struct varying *varyin
 
     if (varying->vertex_count)
         type = spirv_array_type(m, type, varying->vertex_count);
-    slot->variable = spirv_interface_variable(w, slot->storage, type);
+    slot->variable = spirv_variable(w->m, slot->storage, type, 0);
     spirv_name(m, slot->variable, varying->element->name);
     SPIRV_DECORATE(m, slot->variable, SpvDecorationLocation, location);
     if (component)
         SPIRV_DECORATE(m, slot->variable, SpvDecorationComponent, component);
     if (varying->is_patch)
         SPIRV_DECORATE(m, slot->variable, SpvDecorationPatch);
+    if (varying->is_per_primitive)
+        decorate_per_primitive(w, slot->variable);
 }
 
 /* A vertex attribute or a render target must have the sign of its format. */
@@ -228,28 +242,56 @@ static ir_type signed_type(const struct ir_element *element)
     return element->component_type == VKD3D_SHADER_COMPONENT_INT ? ir_with_scalar(type, SPIRV_SIGNED) : type;
 }
 
-static void declare_input(struct spirv_writer *w, const struct varying *varying, struct spirv_slot *slot)
+/* The output of the previous stage that an input reads. */
+static const struct ir_element *find_source(const struct spirv_writer *w, struct varying *varying)
+{
+    const struct ir_program *previous = w->link->previous;
+    const struct ir_element *element = varying->element;
+    const struct ir_element *source =
+            ir_find_element(varying->is_patch ? &previous->patch_constants : &previous->outputs, element->name,
+                    element->semantic_index, 0);
+
+    if (!source && previous->stage == IR_STAGE_MESH)
+    {
+        source = ir_find_element(&previous->patch_constants, element->name, element->semantic_index, 0);
+        varying->is_per_primitive = true;
+    }
+    if (!source)
+        shader_bad_argument(w->m->context, "the %s shader reads %s%u, which the %s shader does not output",
+                ir_stage_name(w->program->stage), element->name, element->semantic_index,
+                ir_stage_name(previous->stage));
+    return source;
+}
+
+static void declare_input(struct spirv_writer *w, const struct varying *input, struct spirv_slot *slot)
 {
     const struct ir_program *program = w->program, *previous = w->link->previous;
-    const struct ir_element *element = varying->element, *source = element;
-    uint32_t base = varying->is_patch ? count_registers(previous ? &previous->outputs : &program->inputs) : 0;
+    struct varying varying = *input;
+    struct ir_element source = ir_widened_element(previous ? find_source(w, &varying) : input->element);
+    bool at_vertices = !varying.is_per_primitive && w->per_vertex_registers >> input->element->register_index % 32 & 1;
+    uint32_t location = source.register_index;
 
-    if (previous)
-    {
-        source = ir_find_element(varying->is_patch ? &previous->patch_constants : &previous->outputs,
-                element->name ? element->name : "", element->semantic_index, 0);
-        if (!source)
-            shader_bad_argument(program->context, "the %s shader reads %s%u, which the %s shader does not output",
-                    ir_stage_name(program->stage), element->name, element->semantic_index,
-                    ir_stage_name(previous->stage));
-    }
-    if (source->register_index == IR_NO_REGISTER)
+    if (location == IR_NO_REGISTER)
         return;
+    if (varying.is_patch || varying.is_per_primitive)
+        location += count_registers(previous ? &previous->outputs : &program->inputs);
+    if (at_vertices)
+    {
+        varying.vertex_count = 3;
+        slot->per_vertex = true;
+    }
 
-    slot->type = program->stage == IR_STAGE_VERTEX ? signed_type(source) : ir_element_type(source);
-    declare_located(w, varying, base + source->register_index, ir_element_first_component(source), slot);
-    if (program->stage == IR_STAGE_PIXEL)
-        decorate_interpolation(w, slot, element->interpolation);
+    slot->type = program->stage == IR_STAGE_VERTEX ? signed_type(&source) : ir_element_type(&source);
+    declare_located(w, &varying, location, ir_element_first_component(&source), slot);
+    if (at_vertices)
+    {
+        spirv_require_barycentrics(w);
+        SPIRV_DECORATE(w->m, slot->variable, SpvDecorationPerVertexKHR);
+    }
+    else if (program->stage == IR_STAGE_PIXEL)
+    {
+        decorate_interpolation(w, slot, input->element->interpolation);
+    }
 }
 
 static void declare_render_target(struct spirv_writer *w, const struct varying *varying, struct spirv_slot *slot)
@@ -313,7 +355,7 @@ static void declare_output(struct spirv_writer *w, const struct varying *varying
     if (map || element->stream)
         return;
 
-    if (varying->is_patch)
+    if (varying->is_patch || varying->is_per_primitive)
         location += count_registers(&w->program->outputs);
     slot->type = ir_element_type(element);
     declare_located(w, varying, location, ir_element_first_component(element), slot);
@@ -325,13 +367,16 @@ static struct varying describe_varying(
     const struct ir_program *program = w->program;
     struct varying varying = {.signature = signature,
             .element = &signature->elements.items[index],
-            .is_patch = signature == &program->patch_constants};
+            .is_patch = signature == &program->patch_constants && program->stage != IR_STAGE_MESH,
+            .is_per_primitive = signature == &program->patch_constants && program->stage == IR_STAGE_MESH};
 
     varying.is_input = signature == &program->inputs || (varying.is_patch && program->stage == IR_STAGE_DOMAIN);
     if (signature == &program->inputs && (AFTER_VERTEX | STAGE(DOMAIN)) >> program->stage & 1)
         varying.vertex_count = MAX(program->input_vertex_count, 1);
-    else if (signature == &program->outputs && program->stage == IR_STAGE_HULL)
+    else if (signature == &program->outputs && (STAGE(HULL) | STAGE(MESH)) >> program->stage & 1)
         varying.vertex_count = MAX(program->output_vertex_count, 1);
+    else if (varying.is_per_primitive)
+        varying.vertex_count = MAX(program->output_primitive_count, 1);
     return varying;
 }
 
@@ -375,6 +420,20 @@ static void declare_located_outputs(struct spirv_writer *w, const struct ir_sign
     }
 }
 
+/* Elements that share a register must be declared alike. */
+static uint32_t find_per_vertex_registers(const struct ir_program *program)
+{
+    const struct ir_code *code = &program->code;
+    uint32_t registers = 0;
+
+    for (ir_ref ref = 1; ir_code_has(code, IR_OP_LOAD_AT_VERTEX) && ref < code->instrs.count; ++ref)
+    {
+        if (ir_at(code, ref)->op == IR_OP_LOAD_AT_VERTEX)
+            registers |= 1u << program->inputs.elements.items[ir_at(code, ref)->index].register_index % 32;
+    }
+    return registers;
+}
+
 void spirv_declare_varyings(struct spirv_writer *w)
 {
     const struct vkd3d_shader_varying_map_info *map = varying_map(w);
@@ -389,11 +448,13 @@ void spirv_declare_varyings(struct spirv_writer *w)
     /* Reading the sample's index is what makes Vulkan run a shader for each sample. */
     if (ir_runs_per_sample(program))
         spirv_load_input_builtin(w, SpvBuiltInSampleId, IR_I32);
+    if (program->stage == IR_STAGE_PIXEL)
+        w->per_vertex_registers = find_per_vertex_registers(program);
     if (program->stage == IR_STAGE_PIXEL || program->stage == IR_STAGE_COMPUTE)
         return;
 
     declare_located_outputs(w, &program->outputs);
-    if (program->stage == IR_STAGE_HULL)
+    if (program->stage == IR_STAGE_HULL || program->stage == IR_STAGE_MESH)
         declare_located_outputs(w, &program->patch_constants);
 
     for (unsigned int i = 0; map && i < map->varying_count; ++i)
@@ -407,6 +468,6 @@ void spirv_declare_varyings(struct spirv_writer *w)
             declare_mapped(w, &map->varying_map[i], NULL, &(struct spirv_slot){.storage = SpvStorageClassOutput});
     }
 
-    if (w->target->feedback && program->stage != IR_STAGE_HULL)
+    if (w->target->feedback && BEFORE_RASTERISER >> program->stage & 1)
         spirv_declare_feedback(w);
 }

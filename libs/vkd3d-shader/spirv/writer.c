@@ -91,7 +91,11 @@ static spirv_id write_value(struct spirv_writer *w, const struct ir_instr *instr
         return spirv_write_arithmetic(w, instr);
     if (ir_op_is(instr->op, IR_NAMES_INPUT | IR_NAMES_OUTPUT | IR_NAMES_PATCH))
         return spirv_write_varying_access(w, instr);
-    if (ir_op_is(instr->op, IR_NAMES_VARIABLE))
+    if (ir_op_is(instr->op, IR_WAVE))
+        return spirv_write_wave(w, instr);
+    if (instr->op >= IR_OP_RAY_TRACE)
+        return spirv_write_ray_query(w, instr);
+    if (ir_op_is(instr->op, IR_NAMES_VARIABLE) && instr->op != IR_OP_DISPATCH_MESH)
         return spirv_write_variable_access(w, instr);
     if (instr->op >= IR_OP_LOAD_CONSTANT && instr->op <= IR_OP_COUNTER_DECREMENT)
         return spirv_write_buffer_access(w, instr);
@@ -159,12 +163,15 @@ struct vkd3d_shader_code spirv_write(
 
     spirv_read_target(program->context, info, &target);
     w.bindings = ir_apply_layout(program, &target.layout);
+    w.payload = spirv_find_payload(program);
     w.is_ordered = uses_ordered_view(program);
     w.has_uav_barrier = has_uav_barrier(&program->code);
 
     ir_merge_hull_functions(program);
     ir_apply_fixed_function(program, &target.parameters);
-    if (w.is_ordered)
+    ir_widen_varyings(program);
+    ir_lower_waves(program);
+    if (w.is_ordered || program->stage == IR_STAGE_AMPLIFICATION)
         ir_join_returns(program);
     ir_lower_exits(program);
     ir_lower_edge_cases(program);
@@ -172,11 +179,14 @@ struct vkd3d_shader_code spirv_write(
     LOG_TRACE("Writing SPIR-V for:\n%s", ir_print(program));
 
     spirv_module_init(&module, program->context);
+    module.version = program->stage >= IR_STAGE_MESH || (link->previous && link->previous->stage == IR_STAGE_MESH)
+            ? SPIRV_1_4
+            : target.version;
     module.strips_names = target.strips_names;
     w.ids = ARENA_ARRAY(arena, spirv_id, program->code.instrs.count);
     w.variables = ARENA_ARRAY(arena, spirv_id, program->variables.count);
     w.resources = ARENA_ARRAY(arena, struct spirv_resource, program->resources.count);
     write_function(&w);
     spirv_write_entry_point(&w);
-    return spirv_module_finish(&module, target.version);
+    return spirv_module_finish(&module);
 }

@@ -49,6 +49,7 @@ enum spirv_descriptor_class
     SPIRV_STORAGE_IMAGE,
     SPIRV_UNIFORM_TEXELS,
     SPIRV_STORAGE_TEXELS,
+    SPIRV_ACCELERATION_STRUCTURE,
 };
 
 /* The variable for a binding, declared at its first use. */
@@ -59,10 +60,24 @@ struct spirv_descriptor
     const struct ir_binding *binding;
 };
 
+/* A raw or structured buffer is an array of one of these, or of several that alias. */
+enum spirv_unit
+{
+    SPIRV_UNIT_WORD,
+    SPIRV_UNIT_16_BITS,
+    SPIRV_UNIT_64_BITS,
+    SPIRV_UNIT_2_WORDS,
+    SPIRV_UNIT_4_WORDS,
+    SPIRV_UNIT_COUNT,
+};
+
+extern const ir_type spirv_unit_types[SPIRV_UNIT_COUNT];
+
 struct spirv_resource
 {
     struct spirv_descriptor main, counter;
-    spirv_id address_type; /* A pointer to its block, if it is bound by address. */
+    struct spirv_descriptor *aliases; /* For each unit but the word; NULL until one is used. */
+    spirv_id address_types[SPIRV_UNIT_COUNT]; /* Pointers to its block, if it is bound by address. */
 };
 
 struct spirv_region
@@ -87,7 +102,6 @@ struct spirv_writer
     VECTOR(struct spirv_region) regions;
     bool is_ordered; /* Whether the function is one critical section, for rasteriser-ordered views. */
 
-    VECTOR(spirv_id) interface;
     VECTOR(struct spirv_builtin_variable) builtins;
     struct spirv_slot *inputs, *outputs, *patch_constants;
     uint32_t next_free_location; /* For outputs that have no register of their own. */
@@ -99,7 +113,12 @@ struct spirv_writer
     spirv_id push_constants, buffer_records, counter_address_type;
     uint32_t first_push_word;
     bool has_uav_barrier;
+    uint32_t per_vertex_registers; /* A bit for each input of a pixel shader that is read at a vertex. */
+    uint32_t payload; /* The variable that an amplification shader hands on. */
+    spirv_id mesh_group_counts;
 };
+
+#define SPIRV_NO_PAYLOAD UINT32_MAX
 
 #define SPIRV_MODE(w, ...) spirv_emit((w)->m, SPIRV_MODES, SpvOpExecutionMode, WORDS((w)->function, __VA_ARGS__))
 
@@ -128,6 +147,24 @@ static inline bool spirv_is_constant(const struct spirv_writer *w, ir_ref ref, u
 
 /* modes.c */
 void spirv_write_entry_point(struct spirv_writer *w);
+/* Whether the stage has derivatives. The second is for code that takes one. */
+bool spirv_has_derivatives(const struct spirv_writer *w);
+void spirv_require_derivatives(struct spirv_writer *w);
+
+/* waves.c */
+spirv_id spirv_write_wave(struct spirv_writer *w, const struct ir_instr *instr);
+void spirv_require_waves(struct spirv_writer *w, SpvCapability capability);
+
+/* ray_queries.c */
+spirv_id spirv_write_ray_query(struct spirv_writer *w, const struct ir_instr *instr);
+
+/* mesh.c */
+uint32_t spirv_find_payload(const struct ir_program *program);
+void spirv_require_mesh(struct spirv_writer *w);
+void spirv_write_mesh_effect(struct spirv_writer *w, const struct ir_instr *instr);
+/* Ends an amplification shader. */
+void spirv_emit_tasks(struct spirv_writer *w);
+void spirv_write_mesh_modes(struct spirv_writer *w);
 
 /* arithmetic.c */
 spirv_id spirv_write_arithmetic(struct spirv_writer *w, const struct ir_instr *instr);
@@ -135,6 +172,7 @@ spirv_id spirv_write_arithmetic(struct spirv_writer *w, const struct ir_instr *i
 /* edge_cases.c: each takes the SPIR-V opcode that does most of the work. */
 spirv_id spirv_write_shift(struct spirv_writer *w, const struct ir_instr *instr, SpvOp op);
 spirv_id spirv_write_division(struct spirv_writer *w, const struct ir_instr *instr, SpvOp op);
+spirv_id spirv_write_signed_division(struct spirv_writer *w, const struct ir_instr *instr, SpvOp op);
 spirv_id spirv_write_float_to_integer(struct spirv_writer *w, const struct ir_instr *instr, SpvOp op);
 spirv_id spirv_write_bit_field(struct spirv_writer *w, const struct ir_instr *instr, SpvOp op);
 spirv_id spirv_compose(struct spirv_writer *w, ir_type type, const ir_lane *lanes);
@@ -151,12 +189,12 @@ spirv_id spirv_builtin_variable(struct spirv_writer *w, SpvBuiltIn builtin, SpvS
         uint32_t length, uint32_t vertex_count);
 spirv_id spirv_load_input_builtin(struct spirv_writer *w, SpvBuiltIn builtin, ir_type type);
 spirv_id spirv_write_builtin(struct spirv_writer *w, const struct ir_instr *instr);
+void spirv_require_barycentrics(struct spirv_writer *w);
 void spirv_write_default_point_size(struct spirv_writer *w);
 
 /* varyings.c */
 void spirv_declare_varyings(struct spirv_writer *w);
 struct spirv_slot *spirv_slot(struct spirv_writer *w, const struct ir_signature *signature, uint32_t index);
-spirv_id spirv_interface_variable(struct spirv_writer *w, SpvStorageClass storage, spirv_id type);
 void spirv_decorate_stream(struct spirv_writer *w, spirv_id variable, uint32_t stream);
 void spirv_require_streams(struct spirv_writer *w);
 
@@ -171,9 +209,11 @@ spirv_id spirv_write_parameter(struct spirv_writer *w, const struct ir_instr *in
 
 /* variables.c */
 spirv_id spirv_write_variable_access(struct spirv_writer *w, const struct ir_instr *instr);
-/* The index of the word at `element` * `stride` + `offset`, in bytes. The element may be IR_NONE. */
-spirv_id spirv_word_index(struct spirv_writer *w, ir_ref element, uint32_t stride, ir_ref offset, bool must_not_wrap);
-/* Takes an atomic's last two operands. The pointer is to an integer of `scalar`. */
+spirv_id spirv_variable_id(struct spirv_writer *w, uint32_t index);
+/* The index of the unit of `size` bytes at `element` * `stride` + `offset`, in bytes. The element may be IR_NONE. */
+spirv_id spirv_unit_index(
+        struct spirv_writer *w, ir_ref element, uint32_t stride, ir_ref offset, uint32_t size, bool must_not_wrap);
+/* Takes an atomic's last two operands. The pointer is to a `scalar`. */
 spirv_id spirv_atomic(
         struct spirv_writer *w, const struct ir_instr *instr, spirv_id pointer, enum ir_scalar scalar, SpvScope scope);
 
@@ -189,6 +229,11 @@ spirv_id spirv_descriptor_index(struct spirv_writer *w, ir_ref descriptor, const
 /* A pointer to the descriptor, or with `indices` into its block. */
 spirv_id spirv_descriptor_pointer(struct spirv_writer *w, ir_ref descriptor, bool of_counter, spirv_id type,
         const spirv_id *indices, unsigned int count);
+/* A pointer to one unit of a storage buffer. */
+spirv_id spirv_unit_pointer(struct spirv_writer *w, ir_ref descriptor, enum spirv_unit unit, spirv_id index);
+/* The block of a storage buffer, and its storage class. SPIR-V 1.4 has only the newer form. */
+spirv_id spirv_storage_block(struct spirv_module *m, ir_type element);
+SpvStorageClass spirv_storage_class(const struct spirv_module *m, enum spirv_descriptor_class class);
 spirv_id spirv_load_descriptor(struct spirv_writer *w, ir_ref descriptor);
 spirv_id spirv_mark_non_uniform(struct spirv_writer *w, ir_ref descriptor, spirv_id id);
 spirv_id spirv_load_push_constant(struct spirv_writer *w, uint32_t word);

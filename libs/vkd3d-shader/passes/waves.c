@@ -1,0 +1,172 @@
+/* Builds Direct3D's wave operations from those that Vulkan has. Vulkan can neither match values nor partition a wave,
+ * and lets a pixel shader's helpers take part. */
+#include "passes/rewrite.h"
+
+#include <math.h>
+
+#define LANE_MASK IR_VECTOR(IR_I32, 4)
+#define LANE_LIMIT 128
+
+static ir_ref read_first(struct ir_builder *b, ir_ref value)
+{
+    return IR_BUILD(b, (.op = IR_OP_WAVE_READ_FIRST, .type = ir_type_of(b, value)), value);
+}
+
+static ir_ref ballot(struct ir_builder *b, ir_ref condition)
+{
+    return IR_BUILD(b, (.op = IR_OP_WAVE_BALLOT, .type = LANE_MASK), condition);
+}
+
+/* What leaves a reduction as it is. */
+static ir_ref identity(struct ir_builder *b, const struct ir_instr *instr)
+{
+    static const double floats[] = {0.0, 1.0, INFINITY, -INFINITY};
+    const uint64_t ones = ir_all_ones(instr->type);
+    const uint64_t integers[IR_REDUCE_COUNT] = {[IR_REDUCE_PRODUCT] = 1,
+            [IR_REDUCE_MIN] = ones >> 1,
+            [IR_REDUCE_MAX] = ones ^ ones >> 1,
+            [IR_REDUCE_UMIN] = ones,
+            [IR_REDUCE_AND] = ones};
+
+    return ir_is_float(instr->type) ? ir_splat_float(b, instr->type, floats[instr->imm])
+                                    : ir_splat(b, instr->type, integers[instr->imm]);
+}
+
+static ir_ref have_equal_bits(struct ir_builder *b, ir_ref left, ir_ref right)
+{
+    unsigned int bits = ir_bit_width(ir_type_of(b, left));
+    enum ir_scalar scalar = bits == 64 ? IR_I64 : IR_I32;
+
+    if (bits == 1)
+        return ir_unary(b, IR_OP_NOT, ir_binary(b, IR_OP_XOR, left, right));
+    if (bits == 16)
+        scalar = IR_I16;
+    return ir_binary(b, IR_OP_IEQ, ir_bitcast(b, scalar, left), ir_bitcast(b, scalar, right));
+}
+
+static ir_ref equals_first_lane(struct ir_builder *b, ir_ref value)
+{
+    ir_ref equal = ir_splat(b, IR_BOOL, 1);
+
+    for (unsigned int i = 0; i < ir_width(ir_type_of(b, value)); ++i)
+    {
+        ir_ref component = ir_slice(b, value, i, 1);
+
+        equal = ir_binary(b, IR_OP_AND, equal, have_equal_bits(b, component, read_first(b, component)));
+    }
+    return equal;
+}
+
+/* Ends a loop that serves one group of lanes each time round. The value is made before the lanes part, so it does not
+ * matter where a driver brings them together again. */
+static ir_ref leave_when_served(struct ir_builder *b, ir_ref loop, ir_ref is_served, ir_ref value)
+{
+    const ir_lane lanes[] = {IR_LANE(value, 0), IR_LANE(value, 1), IR_LANE(value, 2), IR_LANE(value, 3)};
+    ir_type type = ir_type_of(b, value);
+
+    ir_if(b, is_served, 0);
+    ir_exit(b, loop, lanes, ir_width(type));
+    ir_end(b);
+    ir_end(b);
+    return ir_result(b, loop, type);
+}
+
+static ir_ref match(struct ir_builder *b, UNUSED const struct ir_instr *instr, const ir_ref *operands)
+{
+    ir_ref loop = ir_loop(b, NULL, 0, 0), is_served = equals_first_lane(b, operands[0]);
+
+    return leave_when_served(b, loop, is_served, ballot(b, is_served));
+}
+
+/* Masks that differ only in lanes that are not active name the same partition. */
+static ir_ref prefix_each_partition(struct ir_builder *b, const struct ir_instr *instr, const ir_ref *operands)
+{
+    ir_ref partition = ir_binary(b, IR_OP_AND, operands[1], ballot(b, ir_splat(b, IR_BOOL, 1)));
+    ir_ref loop = ir_loop(b, NULL, 0, 0), is_served = equals_first_lane(b, partition);
+    ir_ref value = ir_select(b, is_served, operands[0], identity(b, instr));
+
+    return leave_when_served(
+            b, loop, is_served, IR_BUILD(b, (.op = IR_OP_WAVE_PREFIX, .type = instr->type, .imm = instr->imm), value));
+}
+
+static ir_ref is_helper(struct ir_builder *b)
+{
+    return IR_BUILD(b, (.op = IR_OP_IS_HELPER, .type = IR_BOOL), );
+}
+
+static ir_ref vote_without_helpers(struct ir_builder *b, const struct ir_instr *instr, const ir_ref *operands)
+{
+    ir_ref vote = instr->op == IR_OP_WAVE_ALL
+            ? ir_binary(b, IR_OP_OR, is_helper(b), operands[0])
+            : ir_binary(b, IR_OP_AND, ir_unary(b, IR_OP_NOT, is_helper(b)), operands[0]);
+
+    return ir_build(b, instr, &vote, 1);
+}
+
+static ir_ref reduce_without_helpers(struct ir_builder *b, const struct ir_instr *instr, const ir_ref *operands)
+{
+    ir_ref value = ir_select(b, is_helper(b), identity(b, instr), operands[0]);
+
+    return ir_build(b, instr, &value, 1);
+}
+
+/* It is a helper only when nothing else is active, so that a loop which serves the first lane also ends for helpers. */
+static ir_ref first_lane(struct ir_builder *b)
+{
+    ir_ref lane = ir_load_builtin(b, IR_BUILTIN_LANE_INDEX);
+    ir_ref rank = ir_select(b, is_helper(b), ir_binary_integer(b, IR_OP_OR, lane, LANE_LIMIT), lane);
+
+    rank = IR_BUILD(b, (.op = IR_OP_WAVE_REDUCE, .type = IR_I32, .imm = IR_REDUCE_UMIN), rank);
+    return ir_binary_integer(b, IR_OP_AND, rank, LANE_LIMIT - 1);
+}
+
+static ir_ref is_first_without_helpers(
+        struct ir_builder *b, UNUSED const struct ir_instr *instr, UNUSED const ir_ref *operands)
+{
+    ir_ref first = first_lane(b);
+
+    return ir_binary(b, IR_OP_IEQ, first, ir_load_builtin(b, IR_BUILTIN_LANE_INDEX));
+}
+
+/* The second read tells the driver that the value is uniform. */
+static ir_ref read_first_without_helpers(
+        struct ir_builder *b, UNUSED const struct ir_instr *instr, const ir_ref *operands)
+{
+    ir_ref lane = first_lane(b);
+
+    return read_first(
+            b, IR_BUILD(b, (.op = IR_OP_WAVE_READ_LANE, .type = ir_type_of(b, operands[0])), operands[0], lane));
+}
+
+static ir_ref compare_without_helpers(struct ir_builder *b, const struct ir_instr *instr, const ir_ref *operands)
+{
+    ir_ref first = read_first_without_helpers(b, instr, operands),
+           value = ir_select(b, is_helper(b), first, operands[0]);
+
+    return ir_build(b, instr, &value, 1);
+}
+
+void ir_lower_waves(struct ir_program *program)
+{
+    static const ir_rewrite_rule loops[IR_OP_COUNT] = {
+            [IR_OP_WAVE_MATCH] = match,
+            [IR_OP_WAVE_MULTI_PREFIX] = prefix_each_partition,
+    };
+    static const ir_rewrite_rule without_helpers[IR_OP_COUNT] = {
+            [IR_OP_WAVE_IS_FIRST] = is_first_without_helpers,
+            [IR_OP_WAVE_ANY] = vote_without_helpers,
+            [IR_OP_WAVE_ALL] = vote_without_helpers,
+            [IR_OP_WAVE_BALLOT] = vote_without_helpers,
+            [IR_OP_WAVE_COUNT_BITS] = vote_without_helpers,
+            [IR_OP_WAVE_ALL_EQUAL] = compare_without_helpers,
+            [IR_OP_WAVE_READ_FIRST] = read_first_without_helpers,
+            [IR_OP_WAVE_REDUCE] = reduce_without_helpers,
+            [IR_OP_WAVE_PREFIX] = reduce_without_helpers,
+    };
+
+    if (program->major < 6)
+        return;
+    ir_rewrite_values(program, loops);
+    if (program->stage == IR_STAGE_PIXEL && !(program->flags & IR_PROGRAM_HELPERS_IN_WAVES))
+        ir_rewrite_values(program, without_helpers);
+}
