@@ -1,5 +1,7 @@
 vulkan_test_programs += tests/shader/runner/runner
 tests_shader_runner_runner_SOURCES = \
+	tests/shader/runner/device_needs.c \
+	tests/shader/runner/device_needs.h \
 	tests/shader/runner/execute.c \
 	tests/shader/runner/execute.h \
 	tests/shader/runner/program_file.c \

@@ -180,7 +180,7 @@ static D3D12_CPU_DESCRIPTOR_HANDLE add_descriptor(struct table *table, const str
 static ID3D12RootSignature *create_bindings(struct execution *execution)
 {
     D3D12_ROOT_PARAMETER parameters[TABLE_COUNT];
-    unsigned int count = 0;
+    D3D12_ROOT_SIGNATURE_DESC desc = {.pParameters = parameters};
 
     execution->tables[VIEW_TABLE].heap =
             create_descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, PROGRAM_MAX_RESOURCES, true);
@@ -203,17 +203,25 @@ static ID3D12RootSignature *create_bindings(struct execution *execution)
     for (const struct table *table = execution->tables; table < execution->tables + TABLE_COUNT; ++table)
     {
         if (table->range_count)
-            parameters[count++] = (D3D12_ROOT_PARAMETER){
+            parameters[desc.NumParameters++] = (D3D12_ROOT_PARAMETER){
                     D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, .DescriptorTable = {table->range_count, table->ranges}};
     }
-    return create_root_signature_of(parameters, count);
+    if (execution->test->indexes_heaps)
+        desc.Flags = D3D12_ROOT_SIGNATURE_FLAG_CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED
+                | D3D12_ROOT_SIGNATURE_FLAG_SAMPLER_HEAP_DIRECTLY_INDEXED;
+    return create_root_signature(&desc);
 }
 
-static void bind_tables(const struct execution *execution, bool is_compute)
+/* A root signature that indexes the heaps must be set after them. */
+static void bind_root(const struct execution *execution, ID3D12RootSignature *root_signature, bool is_compute)
 {
     ID3D12DescriptorHeap *heaps[] = {execution->tables[VIEW_TABLE].heap, execution->tables[SAMPLER_TABLE].heap};
 
     ID3D12GraphicsCommandList_SetDescriptorHeaps(gpu.list, ARRAY_SIZE(heaps), heaps);
+    if (is_compute)
+        ID3D12GraphicsCommandList_SetComputeRootSignature(gpu.list, root_signature);
+    else
+        ID3D12GraphicsCommandList_SetGraphicsRootSignature(gpu.list, root_signature);
     for (unsigned int i = 0, parameter = 0; i < TABLE_COUNT; ++i)
     {
         if (!execution->tables[i].range_count)
@@ -234,9 +242,44 @@ static void dispatch(
     EXPECT_SUCCESS(
             ID3D12Device_CreateComputePipelineState(gpu.device, &desc, &IID_ID3D12PipelineState, (void **)&pipeline));
     ID3D12GraphicsCommandList_SetPipelineState(gpu.list, keep(pipeline));
-    ID3D12GraphicsCommandList_SetComputeRootSignature(gpu.list, root_signature);
-    bind_tables(execution, true);
+    bind_root(execution, root_signature, true);
     ID3D12GraphicsCommandList_Dispatch(gpu.list, execution->test->groups, 1, 1);
+}
+
+#define SUBOBJECT(type, name) \
+    struct \
+    { \
+        _Alignas(void *) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE kind; \
+        type value; \
+    } name
+
+static void draw_meshes(const struct program_case *test, const D3D12_GRAPHICS_PIPELINE_STATE_DESC *base,
+        const D3D12_SHADER_BYTECODE *shaders)
+{
+    struct
+    {
+        SUBOBJECT(ID3D12RootSignature *, root_signature);
+        SUBOBJECT(D3D12_SHADER_BYTECODE, amplification);
+        SUBOBJECT(D3D12_SHADER_BYTECODE, mesh);
+        SUBOBJECT(D3D12_SHADER_BYTECODE, pixel);
+        SUBOBJECT(D3D12_RASTERIZER_DESC, rasteriser);
+        SUBOBJECT(struct D3D12_RT_FORMAT_ARRAY, formats);
+    } stream = {
+            {D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_ROOT_SIGNATURE, base->pRootSignature},
+            {D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_AS, shaders[STAGE_AMPLIFICATION]},
+            {D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_MS, shaders[STAGE_MESH]},
+            {D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_PS, shaders[STAGE_PIXEL]},
+            {D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_RASTERIZER, base->RasterizerState},
+            {D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_RENDER_TARGET_FORMATS, {{base->RTVFormats[0]}, 1}},
+    };
+    const D3D12_PIPELINE_STATE_STREAM_DESC desc = {sizeof(stream), &stream};
+    ID3D12PipelineState *pipeline;
+
+    EXPECT_SUCCESS(ID3D12Device2_CreatePipelineState(
+            as_interface(gpu.device, &IID_ID3D12Device2), &desc, &IID_ID3D12PipelineState, (void **)&pipeline));
+    ID3D12GraphicsCommandList_SetPipelineState(gpu.list, keep(pipeline));
+    ID3D12GraphicsCommandList6_DispatchMesh(
+            as_interface(gpu.list, &IID_ID3D12GraphicsCommandList6), test->groups, 1, 1);
 }
 
 static void draw(struct execution *execution, ID3D12RootSignature *root_signature, const D3D12_SHADER_BYTECODE *shaders)
@@ -245,8 +288,7 @@ static void draw(struct execution *execution, ID3D12RootSignature *root_signatur
             graphics_pipeline_desc(root_signature, NULL, DXGI_FORMAT_R32G32B32A32_FLOAT);
     const struct program_case *test = execution->test;
 
-    if (shaders[STAGE_VERTEX].BytecodeLength)
-        desc.VS = shaders[STAGE_VERTEX];
+    desc.VS = shaders[STAGE_VERTEX];
     desc.HS = shaders[STAGE_HULL];
     desc.DS = shaders[STAGE_DOMAIN];
     desc.GS = shaders[STAGE_GEOMETRY];
@@ -258,12 +300,16 @@ static void draw(struct execution *execution, ID3D12RootSignature *root_signatur
     ID3D12GraphicsCommandList_ClearRenderTargetView(
             gpu.list, execution->target.rtv, (float[]){-1, -1, -1, -1}, 0, NULL);
     bind_target(execution->target);
+    bind_root(execution, root_signature, false);
+    if (shaders[STAGE_MESH].BytecodeLength)
+    {
+        draw_meshes(test, &desc, shaders);
+        return;
+    }
     if (test->control_points)
         ID3D12GraphicsCommandList_IASetPrimitiveTopology(
                 gpu.list, D3D_PRIMITIVE_TOPOLOGY_1_CONTROL_POINT_PATCHLIST + test->control_points - 1);
     ID3D12GraphicsCommandList_SetPipelineState(gpu.list, create_graphics_pipeline(&desc));
-    ID3D12GraphicsCommandList_SetGraphicsRootSignature(gpu.list, root_signature);
-    bind_tables(execution, false);
     ID3D12GraphicsCommandList_DrawInstanced(gpu.list, test->vertices, 1, 0, 0);
 }
 

@@ -2,9 +2,15 @@
 
 #include "program_file.h"
 
+#include "device_needs.h"
+
 #include <stdio.h>
 
-const char *const program_stage_names[STAGE_COUNT] = {"vertex", "hull", "domain", "geometry", "pixel", "compute"};
+/* What a result holds until it is written. */
+#define UNWRITTEN 0xdeadbeef
+
+const char *const program_stage_names[STAGE_COUNT] = {
+        "vertex", "hull", "domain", "geometry", "amplification", "mesh", "pixel", "compute"};
 
 static const char *const shape_names[SHAPE_COUNT] = {"constants", "typed", "raw", "structured", "1d", "2d", "depth",
         "2d-array", "3d", "cube", "point", "linear", "less"};
@@ -18,6 +24,9 @@ static const char values_prelude[] = "RWByteAddressBuffer test_results : registe
                                      "    uint##n unknown(uint##n x) { return x ^ test_zero; } \\\n"
                                      "    bool##n unknown(bool##n x) { return x != (bool)test_zero; }\n"
                                      "UNKNOWN() UNKNOWN(2) UNKNOWN(3) UNKNOWN(4)\n";
+
+static const char covering_triangle[] = "float4 main(uint id : SV_VertexID) : SV_Position\n"
+                                        "{ return float4(id == 1 ? 3.0 : -1.0, id == 2 ? -3.0 : 1.0, 0, 1); }\n";
 
 struct reader
 {
@@ -76,6 +85,9 @@ static struct numbers read_numbers(const struct reader *reader, char *text)
         struct number number = {.is_float = strchr(word, '.') || strstr(word, "inf")};
 
         number.bits = number.is_float ? float_to_bits(strtof(word, &end)) : (uint32_t)strtoll(word, &end, 0);
+        if (*end == '_')
+            number.bits = UNWRITTEN;
+        end += *end == '_';
         if (*end == '~')
             number.tolerance = strtof(end + 1, &end) * 1e-6f;
         if (*end)
@@ -142,11 +154,13 @@ static void read_setting(struct reader *reader, char *line)
     } settings[] = {
             {"from-model", &test->lowest_model, NULL},
             {"to-model", &test->highest_model, NULL},
+            {"language", &test->language, NULL},
+            {"threads", &test->threads, NULL},
             {"groups", &test->groups, NULL},
             {"vertices", &test->vertices, NULL},
             {"control-points", &test->control_points, NULL},
-            {"needs-doubles", NULL, &test->needs_doubles},
-            {"needs-bindless", NULL, &test->needs_bindless},
+            {"16-bit-types", NULL, &test->has_16_bit_types},
+            {"indexes-heaps", NULL, &test->indexes_heaps},
             {"backward-compatible", NULL, &test->backward_compatible},
     };
     char *colon = strchr(line, ':'), *tail = colon ? colon + 1 : line + strlen(line), *word;
@@ -166,7 +180,9 @@ static void read_setting(struct reader *reader, char *line)
             *settings[i].number = next_integer(reader);
         return;
     }
-    if (!strcmp(word, "error"))
+    if (device_need_named(word))
+        test->needs |= device_need_named(word);
+    else if (!strcmp(word, "error"))
         test->error = arena_printf(reader->arena, "%s", tail + strspn(tail, " "));
     else if (!strcmp(word, "expect"))
         read_expectation(reader, read_numbers(reader, tail));
@@ -174,19 +190,46 @@ static void read_setting(struct reader *reader, char *line)
         read_resource(reader, word, read_numbers(reader, tail));
 }
 
+static void store_vector(struct reader *reader, const char *expression, const struct numbers *values)
+{
+    static const char *const sizes[] = {NULL, "", "2", "3", "4"};
+    uint32_t count = values->list.count;
+
+    if (count > 4)
+        reject(reader, "expected one to four numbers");
+    text_printf(reader->section, "test_results.Store%s(%u, asuint((%s%s)(%s)));\n", sizes[count],
+            4 * reader->result_count, values->list.items[0].is_float ? "float" : "uint", sizes[count], expression);
+}
+
+/* A single number stands for every thread's. */
+static void store_for_each_thread(struct reader *reader, const char *expression, struct numbers *values)
+{
+    struct number first = values->list.items[0];
+    bool is_float = false;
+
+    if (values->list.count != 1 && values->list.count != reader->current->threads)
+        reject(reader, "expected one number, or one for each thread");
+    while (values->list.count < reader->current->threads)
+        VECTOR_PUSH(reader->arena, &values->list, first);
+    for (uint32_t i = 0; i < values->list.count; ++i)
+        is_float |= values->list.items[i].is_float;
+    text_printf(reader->section, "test_results.Store(%u + 4 * thread, asuint((%s)(%s)));\n", 4 * reader->result_count,
+            is_float ? "float" : "uint", expression);
+}
+
 /* "expression => numbers" becomes a store to the results, and an expectation. */
 static void read_value(struct reader *reader, const char *expression, char *numbers)
 {
     struct expectation expectation = {EXPECT_WORDS, reader->line, .x = reader->result_count};
-    static const char *const sizes[] = {NULL, "", "2", "3", "4"};
-    uint32_t count;
 
     expectation.values = read_numbers(reader, numbers);
-    if (!(count = expectation.values.list.count) || count > 4)
-        reject(reader, "expected one to four numbers");
-    text_printf(reader->section, "test_results.Store%s(%u, asuint((%s%s)(%s)));\n", sizes[count], 4 * expectation.x,
-            expectation.values.list.items[0].is_float ? "float" : "uint", sizes[count], expression);
-    reader->result_count += count;
+    if (!expectation.values.list.count)
+        reject(reader, "expected a number");
+    if (reader->current->threads > 1)
+        store_for_each_thread(reader, expression, &expectation.values);
+    else
+        store_vector(reader, expression, &expectation.values);
+    reader->result_count += expectation.values.list.count;
     VECTOR_PUSH(reader->arena, &reader->current->expectations, expectation);
 }
 
@@ -199,7 +242,7 @@ static void end_section(struct reader *reader)
     {
         text_add(reader->section, "}\n");
         while (results.data.list.count < reader->result_count)
-            VECTOR_PUSH(reader->arena, &results.data.list, {.bits = 0xdeadbeef});
+            VECTOR_PUSH(reader->arena, &results.data.list, {.bits = UNWRITTEN});
         VECTOR_PUSH(reader->arena, &zero.data.list, {0});
         VECTOR_PUSH(reader->arena, &reader->current->resources, results);
         VECTOR_PUSH(reader->arena, &reader->current->resources, zero);
@@ -222,7 +265,8 @@ static void begin_section(struct reader *reader, const char *name)
     {
         reader->section = &test->sources[STAGE_COMPUTE];
         reader->in_values = test->has_values = true;
-        text_printf(reader->section, "%s[numthreads(1, 1, 1)] void main() {\n", values_prelude);
+        text_printf(reader->section, "%s[numthreads(%u, 1, 1)] void main(%s) {\n", values_prelude, test->threads,
+                test->threads > 1 ? "uint thread : SV_GroupIndex" : "");
     }
     else
     {
@@ -231,17 +275,27 @@ static void begin_section(struct reader *reader, const char *name)
     text_printf(reader->section, "#line %u\n", reader->line + 1);
 }
 
+static void end_case(struct reader *reader)
+{
+    struct program_case *test = reader->current;
+
+    end_section(reader);
+    if (test && !test->error && test->sources[STAGE_PIXEL].size && !test->sources[STAGE_VERTEX].size
+            && !test->sources[STAGE_MESH].size)
+        text_add(&test->sources[STAGE_VERTEX], covering_triangle);
+}
+
 static struct program_case *begin_case(struct reader *reader, const char *name)
 {
     struct program_case *test = ARENA_NEW(reader->arena, struct program_case);
     const char *file = strrchr(reader->path, '/') ? strrchr(reader->path, '/') + 1 : reader->path;
 
-    end_section(reader);
+    end_case(reader);
     test->name = arena_printf(reader->arena, "%.*s: %s", (int)strcspn(file, "."), file, name);
     test->path = reader->path;
     test->lowest_model = 40;
-    test->highest_model = 51;
-    test->groups = 1;
+    test->highest_model = 66;
+    test->threads = test->groups = 1;
     test->vertices = 3;
     test->declarations.arena = reader->arena;
     for (unsigned int i = 0; i < STAGE_COUNT; ++i)
@@ -298,7 +352,7 @@ static struct program_case *read_cases(struct arena *arena, const char *path, FI
         *link = begin_case(&reader, line + 3);
         link = &(*link)->next;
     }
-    end_section(&reader);
+    end_case(&reader);
     free(line);
     fclose(file);
     return first;

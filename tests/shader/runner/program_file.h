@@ -25,6 +25,8 @@ enum program_stage
     STAGE_HULL,
     STAGE_DOMAIN,
     STAGE_GEOMETRY,
+    STAGE_AMPLIFICATION,
+    STAGE_MESH,
     STAGE_PIXEL,
     STAGE_COMPUTE,
     STAGE_COUNT,
@@ -78,12 +80,14 @@ struct program_case
 {
     const char *name, *path;
     uint32_t lowest_model, highest_model;
-    bool needs_doubles, needs_bindless, backward_compatible;
+    uint32_t needs; /* See device_needs.h. */
+    uint32_t language; /* HLSL's version in shader model 6, or 0 for the default. */
+    bool backward_compatible, has_16_bit_types, indexes_heaps;
     bool has_values; /* Its compute shader was made from a "values" section. */
 
     struct text declarations, sources[STAGE_COUNT];
     VECTOR(struct program_resource) resources;
-    uint32_t groups, vertices, control_points;
+    uint32_t threads, groups, vertices, control_points;
     VECTOR(struct expectation) expectations;
     const char *error; /* Part of the message with which the last stage must fail to compile, or NULL. */
     struct program_case *next;

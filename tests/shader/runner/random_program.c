@@ -386,7 +386,7 @@ char *random_program(struct arena *arena, uint64_t seed)
     uint32_t scalar = 1;
 
     text_printf(
-            &text, "== seed %u\nfrom-model 50\nto-model 50\n-- declarations\nstatic uint total;\n", (unsigned int)seed);
+            &text, "== seed %u\nfrom-model 51\nto-model 60\n-- declarations\nstatic uint total;\n", (unsigned int)seed);
     for (; generator.function < FUNCTION_COUNT; ++generator.function)
     {
         generator.functions[generator.function] = make_list(&generator, STATEMENT_DEPTH, false);

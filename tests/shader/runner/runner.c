@@ -1,15 +1,19 @@
 /* The shader test runner: compiles each case of each file for every shader model that applies, and runs it. */
 
+#include "device_needs.h"
 #include "execute.h"
 #include "random_program.h"
 #include "shader/spirv/validate.h"
+#include "vkd3d_shader_ext.h"
 
 #include <glob.h>
 #include <stdio.h>
 
 #define RANDOM_PROGRAM_COUNT 4
 
-static const unsigned int models[] = {40, 41, 50, 51};
+#define FIRST_DXIL_MODEL 60
+
+static const unsigned int models[] = {40, 41, 50, 51, 60, 61, 62, 63, 64, 65, 66};
 
 /* A bare literal would match both the int and the uint overload of unknown(). */
 static const char *const input_macros[] = {
@@ -31,22 +35,28 @@ static int compile_stage(const struct build *build, enum program_stage stage, en
     const struct program_case *test = build->test;
     const char profile[] = {
             program_stage_names[stage][0], 's', '_', '0' + build->model / 10, '_', '0' + build->model % 10, 0};
-    const struct vkd3d_shader_compile_option option = {VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY,
-            test->backward_compatible ? VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES
-                                      : VKD3D_SHADER_COMPILE_OPTION_CONST_GLOBAL_UNIFORMS};
+    const struct vkd3d_shader_compile_option options[] = {
+            {VKD3D_SHADER_COMPILE_OPTION_BACKWARD_COMPATIBILITY,
+                    test->backward_compatible ? VKD3D_SHADER_COMPILE_OPTION_BACKCOMPAT_MAP_SEMANTIC_NAMES
+                                              : VKD3D_SHADER_COMPILE_OPTION_CONST_GLOBAL_UNIFORMS},
+            {VKD3D_SHADER_COMPILE_OPTION_EXT_16_BIT_TYPES, test->has_16_bit_types},
+            {VKD3D_SHADER_COMPILE_OPTION_EXT_HLSL_VERSION, build->model >= FIRST_DXIL_MODEL ? test->language : 0},
+    };
     const struct vkd3d_shader_hlsl_source_info hlsl = {
             VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, .profile = profile};
     struct vkd3d_shader_compile_info info = {VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO, &hlsl,
-            .source_type = VKD3D_SHADER_SOURCE_HLSL, .target_type = target, .options = &option, .option_count = 1,
-            .log_level = VKD3D_SHADER_LOG_ERROR, .source_name = test->path};
-    size_t size = test->declarations.size + test->sources[stage].size + strlen(input_macros[0]) + 1;
+            .source_type = VKD3D_SHADER_SOURCE_HLSL, .target_type = target, .options = options,
+            .option_count = ARRAY_SIZE(options), .log_level = VKD3D_SHADER_LOG_ERROR, .source_name = test->path};
+    size_t size = test->declarations.size + test->sources[stage].size + strlen(input_macros[0]) + 16;
     char *source = keep_memory(malloc(size));
     int result;
 
     REQUIRE(source);
     info.source.code = source;
-    info.source.size = snprintf(source, size, "%s%s%s", test->has_values ? input_macros[build->folds] : "",
-            test->declarations.size ? test->declarations.data : "", test->sources[stage].data);
+    /* With the profile in its source, each build has its own files under VKD3D_SHADER_DUMP_PATH. */
+    info.source.size =
+            snprintf(source, size, "// %s\n%s%s%s", profile, test->has_values ? input_macros[build->folds] : "",
+                    test->declarations.size ? test->declarations.data : "", test->sources[stage].data);
     result = vkd3d_shader_compile(&info, code, messages);
     keep_memory(*messages);
     if (result >= 0)
@@ -61,7 +71,7 @@ static void check_direct_spirv(const struct build *build, enum program_stage sta
     char *messages;
 
     /* These need features or bindings that the caller must declare. */
-    if (build->test->needs_doubles || build->test->needs_bindless)
+    if (build->test->needs || build->model >= FIRST_DXIL_MODEL)
         return;
     REQUIRE(compile_stage(build, stage, VKD3D_SHADER_TARGET_SPIRV_BINARY, &code, &messages) >= 0, "%s", messages);
     check_spirv(&code, VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_0);
@@ -81,7 +91,9 @@ static void run_build(const struct build *build, bool executes)
 
         if (!test->sources[stage].size)
             continue;
-        result = compile_stage(build, stage, VKD3D_SHADER_TARGET_DXBC_TPF, &code, &messages);
+        result = compile_stage(build, stage,
+                build->model >= FIRST_DXIL_MODEL ? VKD3D_SHADER_TARGET_EXT_DXBC_DXIL : VKD3D_SHADER_TARGET_DXBC_TPF,
+                &code, &messages);
         if (test->error)
         {
             CHECK(result < 0);
@@ -97,26 +109,35 @@ static void run_build(const struct build *build, bool executes)
     test_pop_context();
 }
 
+/* A driver takes far longer than the compiler, so of each bytecode only the lowest and the highest model run. */
+static bool is_executed(const struct program_case *test, unsigned int model, unsigned int device_model)
+{
+    return model <= device_model
+            && (model == test->lowest_model || model == MIN(test->highest_model, device_model)
+                    || model == FIRST_DXIL_MODEL || model == 51);
+}
+
+/* A case that the device cannot run is still compiled. */
 static void run_current_case(void)
 {
     const struct program_case *test = current_case;
-    bool is_first = true;
-
-    if (test->needs_doubles && !gpu.options.DoublePrecisionFloatShaderOps)
-        SKIP("the device has no doubles");
-    if (test->needs_bindless && gpu.options.ResourceBindingTier < D3D12_RESOURCE_BINDING_TIER_3)
-        SKIP("the device cannot index descriptors freely");
+    const char *unmet_need = device_unmet_need(test->needs);
+    unsigned int device_model = unmet_need ? 0 : device_highest_model();
 
     for (size_t i = 0; i < ARRAY_SIZE(models); ++i)
     {
+        bool executes = is_executed(test, models[i], device_model);
+
         if (models[i] < test->lowest_model || models[i] > test->highest_model)
             continue;
-        /* A driver takes far longer than the compiler, so only the lowest and the highest model run. */
-        run_build(&(struct build){test, models[i], false}, is_first || models[i] == test->highest_model);
-        if (is_first && test->has_values)
-            run_build(&(struct build){test, models[i], true}, true);
-        is_first = false;
+        run_build(&(struct build){test, models[i], false}, executes);
+        if (test->has_values && (models[i] == test->lowest_model || models[i] == FIRST_DXIL_MODEL))
+            run_build(&(struct build){test, models[i], true}, executes);
     }
+    if (unmet_need)
+        SKIP("the device does not meet %s", unmet_need);
+    if (!test->error && device_model < test->lowest_model)
+        SKIP("the device has shader model %u", device_model);
 }
 
 static void run_case(const void *test)
