@@ -240,17 +240,21 @@ static D3D12_CONSERVATIVE_RASTERIZATION_TIER find_conservative_tier(const struct
                                                                : D3D12_CONSERVATIVE_RASTERIZATION_TIER_2;
 }
 
-/* The second tier needs shaders that report residency and clamp the level of detail. */
 static D3D12_TILED_RESOURCES_TIER find_tiled_tier(const struct device *device)
 {
+    const VkPhysicalDeviceSparseProperties *sparse = &device->caps.properties.sparseProperties;
     const VkPhysicalDeviceFeatures *features = &device->caps.features;
 
-    if (features->sparseBinding && features->sparseResidencyBuffer && features->sparseResidencyImage2D
-            && features->sparseResidencyAliased
-            && device->caps.properties.sparseProperties.residencyStandard2DBlockShape
-            && (device->graphics_family.vk_flags & device->compute_family.vk_flags & VK_QUEUE_SPARSE_BINDING_BIT))
+    if (!features->sparseBinding || !features->sparseResidencyBuffer || !features->sparseResidencyImage2D
+            || !features->sparseResidencyAliased || !sparse->residencyStandard2DBlockShape
+            || !(device->graphics_family.vk_flags & device->compute_family.vk_flags & VK_QUEUE_SPARSE_BINDING_BIT))
+        return D3D12_TILED_RESOURCES_TIER_NOT_SUPPORTED;
+    if (!features->shaderResourceResidency || !features->shaderResourceMinLod || !sparse->residencyNonResidentStrict
+            || sparse->residencyAlignedMipSize || !device->caps.features12.samplerFilterMinmax)
         return D3D12_TILED_RESOURCES_TIER_1;
-    return D3D12_TILED_RESOURCES_TIER_NOT_SUPPORTED;
+    if (!features->sparseResidencyImage3D || !sparse->residencyStandard3DBlockShape)
+        return D3D12_TILED_RESOURCES_TIER_2;
+    return D3D12_TILED_RESOURCES_TIER_3;
 }
 
 void capabilities_conclude(struct device *device)

@@ -300,9 +300,12 @@ static HRESULT reserve(struct resource *resource)
 
     if (resource->desc.Layout != D3D12_TEXTURE_LAYOUT_64KB_UNDEFINED_SWIZZLE)
         return INVALID("A reserved texture's Layout must be the undefined swizzle.");
-    if (resource->desc.Dimension != D3D12_RESOURCE_DIMENSION_TEXTURE2D || resource->desc.SampleDesc.Count > 1
-            || resource->format->plane_count > 1)
-        return INVALID("A reserved texture's Dimension must be 2D, with one sample and one plane.");
+    if (resource->desc.Dimension != D3D12_RESOURCE_DIMENSION_TEXTURE2D
+            && (resource->desc.Dimension != D3D12_RESOURCE_DIMENSION_TEXTURE3D
+                    || device->caps.tiled_tier < D3D12_TILED_RESOURCES_TIER_3))
+        return INVALID("A reserved texture's Dimension must be 2D, or from tier 3 also 3D.");
+    if (resource->desc.SampleDesc.Count > 1 || resource->format->plane_count > 1)
+        return INVALID("A reserved texture must have one sample and one plane.");
 
     if (FAILED(hr = create_image(resource)) || FAILED(hr = tiles_create_for_image(resource)))
         return hr;

@@ -146,6 +146,9 @@ HRESULT image_create(struct device *device, const D3D12_RESOURCE_DESC1 *desc, co
         info.flags |= VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
     if (format_is_compressed(format) && views.has_uncompressed)
         info.flags |= VK_IMAGE_CREATE_BLOCK_TEXEL_VIEW_COMPATIBLE_BIT;
+    /* Vulkan has no 2D views of a sparse volume, so it can't be a target. */
+    if (sparse && (info.flags & VK_IMAGE_CREATE_2D_ARRAY_COMPATIBLE_BIT))
+        return INVALID("A reserved 3D texture's Flags can't allow a render target.");
     if (sparse)
         info.flags |= VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT
                 | VK_IMAGE_CREATE_SPARSE_ALIASED_BIT;

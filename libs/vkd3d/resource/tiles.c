@@ -100,8 +100,8 @@ static HRESULT divide_image(struct resource *resource, const VkSparseImageMemory
         VkExtent3D size = resource_mip_extent(resource, level);
 
         tiling->levels[level] = (D3D12_SUBRESOURCE_TILING){tiles_across(size.width, shape->width),
-                tiles_across(size.height, shape->height), 1, tiling->layer_tile_count};
-        tiling->layer_tile_count += tiling->levels[level].WidthInTiles * tiling->levels[level].HeightInTiles;
+                tiles_across(size.height, shape->height), tiles_across(size.depth, shape->depth), tiling->layer_tile_count};
+        tiling->layer_tile_count += tiling->levels[level].WidthInTiles * tiling->levels[level].HeightInTiles * tiling->levels[level].DepthInTiles;
     }
 
     if (tiling->standard_level_count < resource->level_count)
@@ -200,7 +200,7 @@ void tiles_describe(const struct resource *resource, UINT *tile_count, D3D12_PAC
 }
 
 /* Returns a number past the last tile for a place outside the resource. */
-static uint64_t number_tile(const struct resource *resource, uint64_t subresource, uint64_t x, uint64_t y)
+static uint64_t number_tile(const struct resource *resource, uint64_t subresource, uint64_t x, uint64_t y, uint64_t z)
 {
     const struct tiling *tiling = resource->tiling;
     D3D12_SUBRESOURCE_TILING level;
@@ -210,10 +210,10 @@ static uint64_t number_tile(const struct resource *resource, uint64_t subresourc
 
     level = describe_subresource(resource, subresource);
     if (level.StartTileIndexInOverallResource == D3D12_PACKED_TILE)
-        return y ? UINT32_MAX : tiling->layer_tile_count - tiling->packed_tile_count + x;
-    if (x >= level.WidthInTiles || y >= level.HeightInTiles)
+        return y || z ? UINT32_MAX : tiling->layer_tile_count - tiling->packed_tile_count + x;
+    if (x >= level.WidthInTiles || y >= level.HeightInTiles || z >= level.DepthInTiles)
         return UINT32_MAX;
-    return level.StartTileIndexInOverallResource + y * level.WidthInTiles + x;
+    return level.StartTileIndexInOverallResource + (z * level.HeightInTiles + y) * level.WidthInTiles + x;
 }
 
 bool tiles_find(const struct resource *resource, const D3D12_TILED_RESOURCE_COORDINATE *start,
@@ -229,19 +229,20 @@ bool tiles_find(const struct resource *resource, const D3D12_TILED_RESOURCE_COOR
 
     if (!size->UseBox)
     {
-        number = number_tile(resource, start->Subresource, start->X, start->Y) + n;
+        number = number_tile(resource, start->Subresource, start->X, start->Y, start->Z) + n;
     }
     else if (size->Width && size->Height)
     {
-        /* A box's depth goes through the layers of an array. */
-        uint64_t row = n / size->Width, layer = row / size->Height;
+        /* A box's depth goes through the layers of an array, or the slices of a volume. */
+        bool is_volume = resource->desc.Dimension == D3D12_RESOURCE_DIMENSION_TEXTURE3D;
+        uint64_t row = n / size->Width, depth = row / size->Height, layer = is_volume ? 0 : depth;
 
         number = number_tile(resource, start->Subresource + layer * resource->desc.MipLevels,
-                (uint64_t)start->X + n % size->Width, start->Y + row % size->Height);
+                (uint64_t)start->X + n % size->Width, start->Y + row % size->Height, start->Z + depth - layer);
     }
 
     *tile = number;
-    if (!start->Z && number < resource->tiling->tile_count)
+    if (number < resource->tiling->tile_count)
         return true;
     LOG_WARNING("The region from tile (%u, %u, %u) of subresource %u passes the resource's edge.", start->X, start->Y,
             start->Z, start->Subresource);
@@ -251,7 +252,7 @@ bool tiles_find(const struct resource *resource, const D3D12_TILED_RESOURCE_COOR
 struct tile_location tiles_locate(const struct resource *resource, uint32_t tile)
 {
     const struct tiling *tiling = resource->tiling;
-    uint32_t layer = tile / tiling->layer_tile_count, index = tile % tiling->layer_tile_count, level = 0, x, y;
+    uint32_t layer = tile / tiling->layer_tile_count, index = tile % tiling->layer_tile_count, level = 0, row, x, y, z;
     uint32_t first_packed = tiling->layer_tile_count - tiling->packed_tile_count;
     VkExtent3D size;
 
@@ -266,13 +267,15 @@ struct tile_location tiles_locate(const struct resource *resource, uint32_t tile
         ++level;
     index -= tiling->levels[level].StartTileIndexInOverallResource;
     x = index % tiling->levels[level].WidthInTiles * tiling->shape.WidthInTexels;
-    y = index / tiling->levels[level].WidthInTiles * tiling->shape.HeightInTexels;
+    row = index / tiling->levels[level].WidthInTiles;
+    y = row % tiling->levels[level].HeightInTiles * tiling->shape.HeightInTexels;
+    z = row / tiling->levels[level].HeightInTiles * tiling->shape.DepthInTexels;
     size = resource_mip_extent(resource, level);
 
     return (struct tile_location){
             .subresource = {resource->format->aspects, level, layer},
-            .image_offset = {x, y, 0},
+            .image_offset = {x, y, z},
             .extent = {MIN(tiling->shape.WidthInTexels, size.width - x),
-                    MIN(tiling->shape.HeightInTexels, size.height - y), 1},
+                    MIN(tiling->shape.HeightInTexels, size.height - y), MIN(tiling->shape.DepthInTexels, size.depth - z)},
     };
 }

@@ -189,3 +189,57 @@ GPU_TEST(a_heap_of_the_wrong_memory_type_is_refused)
             create_heap(D3D12_HEAP_TYPE_READBACK, TILE, D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS));
     CHECK_LOG("pHeap's kind of memory");
 }
+
+/* Lavapipe has all of tier 3 but the promise that a missing tile reads as 0, which the next test doesn't need. */
+static VkInstance promising_instance;
+
+static VKAPI_ATTR void VKAPI_CALL promise_zeroes(VkPhysicalDevice adapter, VkPhysicalDeviceProperties *properties)
+{
+    ((PFN_vkGetPhysicalDeviceProperties)VULKAN(vkGetInstanceProcAddr)(
+            promising_instance, "vkGetPhysicalDeviceProperties"))(adapter, properties);
+    properties->sparseProperties.residencyNonResidentStrict |= gpu.is_software;
+}
+
+static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL get_promising_function(VkInstance instance, const char *name)
+{
+    if (strcmp(name, "vkGetPhysicalDeviceProperties") != 0)
+        return VULKAN(vkGetInstanceProcAddr)(instance, name);
+    promising_instance = instance;
+    return (PFN_vkVoidFunction)promise_zeroes;
+}
+
+GPU_TEST(a_box_of_tiles_goes_through_the_slices_of_a_volume)
+{
+    /* A tile is 32 by 32 by 16. */
+    static const D3D12_TILE_REGION_SIZE box = {2, TRUE, 1, 1, 2};
+    D3D12_RESOURCE_DESC desc = texture_desc(DXGI_FORMAT_R32_UINT, 64, 32, 0);
+    uint32_t *texels = keep_memory(malloc(4 * TILE));
+    D3D12_SUBRESOURCE_TILING tiling;
+    ID3D12Resource *texture;
+    ID3D12Device *device;
+    struct pixels pixels;
+    ID3D12Heap *heap;
+
+    EXPECT_SUCCESS(create_device_through(get_promising_function, &device));
+    use_device(device);
+    if (gpu.options.TiledResourcesTier < D3D12_TILED_RESOURCES_TIER_3)
+        SKIP("The driver has no sparse volumes.");
+    desc.Dimension = D3D12_RESOURCE_DIMENSION_TEXTURE3D;
+    desc.DepthOrArraySize = 32;
+    texture = reserve(desc);
+    ID3D12Device_GetResourceTiling(gpu.device, texture, NULL, NULL, NULL, &(UINT){1}, 0, &tiling);
+    CHECK_BYTES(&tiling, (&(D3D12_SUBRESOURCE_TILING){2, 1, 2, 0}), sizeof(tiling));
+
+    map_all(texture, heap = create_heap(D3D12_HEAP_TYPE_DEFAULT, 4 * TILE, D3D12_HEAP_FLAG_ALLOW_ONLY_NON_RT_DS_TEXTURES));
+    for (size_t i = 0; i < 4 * TILE / sizeof(*texels); ++i)
+        texels[i] = i % 64 / 32 + 2 * (i / (64 * 32 * 16));
+    write_texture(texture, COMMON, 0, texels);
+    flush();
+
+    ID3D12CommandQueue_UpdateTileMappings(gpu.queue, texture, 1, &(D3D12_TILED_RESOURCE_COORDINATE){.X = 1}, &box, heap,
+            2, NULL, (UINT[]){2, 0}, NULL, 0);
+    pixels = read_texture(texture, COMMON, 0);
+    CHECK_EQ(read_u32(pixel_at(pixels, 63, 31, 15)), 2);
+    CHECK_EQ(read_u32(pixel_at(pixels, 32, 0, 16)), 0);
+    CHECK_EQ(read_u32(pixel_at(pixels, 0, 0, 16)), 2);
+}
