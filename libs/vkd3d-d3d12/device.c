@@ -32,6 +32,7 @@ static HRESULT prepare_instance(struct vkd3d_instance *made)
     unsigned int count;
 
     made->tessellates_any_topology = true;
+    made->follows_proton = true;
 #ifdef _WIN32
     /* Programs look for this among the loaded modules, to read its D3D12SDKVersion. The game's own is never sought. */
     LoadLibraryExA("d3d12core.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);

@@ -261,6 +261,14 @@ void command_list_copy_resource(struct command_list *list, struct resource *dest
         return;
     }
 
+    /* Games do this, and Windows closes their lists. */
+    if (surface_of_image(destination, 0).format->block_bytes != surface_of_image(source, 0).format->block_bytes)
+    {
+        LOG_WARNING("Formats %#x and %#x have different sizes, so the copy is dropped.", destination->desc.Format,
+                source->desc.Format);
+        return;
+    }
+
     level_count = source->desc.MipLevels;
     layer_count = resource_layer_count(source);
     for (uint32_t plane = 0; plane < MIN(source->format->plane_count, destination->format->plane_count); ++plane)

@@ -76,11 +76,17 @@ static bool can_draw(struct command_list *list, enum draw_kind kind)
     return false;
 }
 
+static uint32_t whole_pixels(float edge)
+{
+    return edge > 0.0f ? (uint32_t)MIN(edge, D3D12_VIEWPORT_BOUNDS_MAX) : 0;
+}
+
 /* Returns false if nothing can be drawn through this viewport. */
 static bool convert_viewport(
         const struct graphics_state *state, uint32_t index, VkViewport *viewport, VkRect2D *scissor)
 {
     const D3D12_VIEWPORT *source = &state->viewports[index];
+    VkExtent2D bounds;
 
     if (index >= state->viewport_count || index >= state->scissor_count || !(source->Width > 0.0f)
             || !(source->Height > 0.0f || source->Height < 0.0f))
@@ -93,7 +99,10 @@ static bool convert_viewport(
     /* In Direct3D's clip space y points up. */
     *viewport = (VkViewport){source->TopLeftX, source->TopLeftY + source->Height, source->Width, -source->Height,
             saturate(source->MinDepth), saturate(source->MaxDepth)};
-    return clip_rect(&state->scissors[index], (VkExtent2D){INT32_MAX, INT32_MAX}, scissor);
+    /* A pixel that the viewport's far edge cuts through is outside. */
+    bounds.width = whole_pixels(source->TopLeftX + source->Width);
+    bounds.height = whole_pixels(MAX(source->TopLeftY, viewport->y));
+    return clip_rect(&state->scissors[index], bounds, scissor);
 }
 
 static void flush_viewports(struct command_list *list)
@@ -106,12 +115,6 @@ static void flush_viewports(struct command_list *list)
         convert_viewport(&list->graphics, i, &viewports[i], &scissors[i]);
     list->vk->CmdSetViewportWithCount(list->vk_buffer, count, viewports);
     list->vk->CmdSetScissorWithCount(list->vk_buffer, count, scissors);
-}
-
-static uint32_t reach(float viewport_end, uint32_t scissor_end, uint32_t limit)
-{
-    limit = MIN(limit, scissor_end);
-    return viewport_end >= (float)limit ? limit : viewport_end > 0.0f ? (uint32_t)viewport_end + 1 : 0;
 }
 
 /* The smallest render area that holds all that the viewports and scissors let through. */
@@ -128,10 +131,8 @@ static VkExtent2D reachable_extent(const struct command_list *list)
 
         if (!convert_viewport(&list->graphics, i, &viewport, &scissor))
             continue;
-        width = reach(
-                viewport.x + viewport.width, scissor.offset.x + scissor.extent.width, limits->maxFramebufferWidth);
-        height = reach(MAX(viewport.y, viewport.y + viewport.height), scissor.offset.y + scissor.extent.height,
-                limits->maxFramebufferHeight);
+        width = MIN(scissor.offset.x + scissor.extent.width, limits->maxFramebufferWidth);
+        height = MIN(scissor.offset.y + scissor.extent.height, limits->maxFramebufferHeight);
         extent = (VkExtent2D){MAX(extent.width, width), MAX(extent.height, height)};
     }
     return extent;
@@ -418,7 +419,12 @@ void command_list_dispatch(struct command_list *list, const VkDispatchIndirectCo
 {
     struct buffer_slice arguments;
 
-    if (!command_list_is_predicated(list))
+    /* Windows's drivers let x pass the limit. */
+    if (MAX(groups->y, groups->z) > D3D12_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION)
+    {
+        LOG_WARNING("A dispatch has more than 65535 groups in y or z, so it is dropped.");
+    }
+    else if (!command_list_is_predicated(list))
     {
         if (command_list_prepare_dispatch(list))
             list->vk->CmdDispatch(list->vk_buffer, groups->x, groups->y, groups->z);

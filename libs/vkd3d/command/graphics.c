@@ -114,10 +114,12 @@ static struct buffer_slice view_slice(const struct command_list *list, D3D12_GPU
 void command_list_set_index_buffer(struct command_list *list, const D3D12_INDEX_BUFFER_VIEW *view)
 {
     struct graphics_state *state = &list->graphics;
-    VkIndexType type = view && view->Format == DXGI_FORMAT_R16_UINT ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32;
+    VkIndexType type = view && view->Format != DXGI_FORMAT_R32_UINT ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32;
 
     state->index_buffer = view ? view_slice(list, view->BufferLocation, view->SizeInBytes) : (struct buffer_slice){0};
-    if (state->index_buffer.vk_buffer && view->Format != DXGI_FORMAT_R16_UINT && view->Format != DXGI_FORMAT_R32_UINT)
+    /* Windows's drivers take the unknown format as 16 bits. */
+    if (state->index_buffer.vk_buffer && view->Format && view->Format != DXGI_FORMAT_R16_UINT
+            && view->Format != DXGI_FORMAT_R32_UINT)
         LIST_INVALID(list, "An index buffer's Format is R16_UINT or R32_UINT, not %#x.", view->Format);
     state->index_type = type;
     list->dirty |= DIRTY_INDEX_BUFFER;

@@ -151,8 +151,11 @@ static void STDMETHODCALLTYPE ResolveSubresourceRegion(d3d12_list_iface *iface, 
 static void STDMETHODCALLTYPE ResolveSubresource(d3d12_list_iface *iface, ID3D12Resource *destination,
         UINT destination_subresource, ID3D12Resource *source, UINT source_subresource, DXGI_FORMAT format)
 {
-    ResolveSubresourceRegion(iface, destination, destination_subresource, 0, 0, source, source_subresource, NULL,
-            format, D3D12_RESOLVE_MODE_AVERAGE);
+    if (!format && command_list_from(iface)->object.device->instance->follows_proton)
+        LIST_INVALID(command_list_from(iface), "A resolve's format can't be unknown.");
+    else
+        ResolveSubresourceRegion(iface, destination, destination_subresource, 0, 0, source, source_subresource, NULL,
+                format, D3D12_RESOLVE_MODE_AVERAGE);
 }
 
 static void STDMETHODCALLTYPE ResourceBarrier(
@@ -186,8 +189,9 @@ static void STDMETHODCALLTYPE IASetIndexBuffer(d3d12_list_iface *iface, const D3
 static void STDMETHODCALLTYPE IASetVertexBuffers(
         d3d12_list_iface *iface, UINT first, UINT count, const D3D12_VERTEX_BUFFER_VIEW *views)
 {
-    RECORD(iface, BUNDLE_VERTEX_BUFFERS, .range = {first, count}, .data = views,
-            .data_size = MIN(count, VERTEX_BUFFER_COUNT) * sizeof(*views));
+    if (views || !command_list_from(iface)->object.device->instance->follows_proton)
+        RECORD(iface, BUNDLE_VERTEX_BUFFERS, .range = {first, count}, .data = views,
+                .data_size = MIN(count, VERTEX_BUFFER_COUNT) * sizeof(*views));
 }
 
 static void STDMETHODCALLTYPE SOSetTargets(

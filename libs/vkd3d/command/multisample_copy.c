@@ -1,4 +1,5 @@
-/* Copies multisampled textures between depth or stencil and colour. No buffer can hold samples, so this draws. */
+/* Copies multisampled textures between depth or stencil and colour, and resolves them in the modes that Vulkan lacks.
+ * No buffer can hold samples, so both draw. */
 
 #include "command/kernel.h"
 #include "command/list.h"
@@ -29,17 +30,27 @@ static enum meta_shader choose_shader(const struct surface *destination)
     return destination->format->block_bytes == 1 ? META_COPY_TO_UINT : META_COPY_TO_FLOAT;
 }
 
-static void copy_layer(
-        struct command_list *list, const struct surface *destination, const struct surface *source, VkExtent3D size)
+struct sample_draw
 {
-    const struct meta_target target = {view_format(destination)->vk_format, destination->image->desc.SampleDesc.Count};
+    enum meta_shader shader;
+    VkFormat destination_format, source_format;
+    D3D12_RESOLVE_MODE mode;
+};
+
+static void draw_layer(struct command_list *list, const struct surface *destination, const struct surface *source,
+        VkExtent3D size, struct sample_draw draw)
+{
+    const struct meta_target target = {draw.destination_format, destination->image->desc.SampleDesc.Count};
     const VkRect2D area = {{destination->origin.x, destination->origin.y}, {size.width, size.height}};
     const VkViewport viewport = {area.offset.x, area.offset.y, size.width, size.height, 0.0f, 1.0f};
-    enum meta_shader shader = choose_shader(destination);
+    bool to_stencil = destination->subresource.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT;
     struct meta_copy_constants constants = {
-            .offset = {source->origin.x - area.offset.x, source->origin.y - area.offset.y}};
+            .offset = {source->origin.x - area.offset.x, source->origin.y - area.offset.y},
+            .sample_count = source->image->desc.SampleDesc.Count,
+            .mode = draw.mode,
+    };
     const VkDescriptorImageInfo source_info = {
-            .imageView = surface_view(list, source, view_format(source)->vk_format, false),
+            .imageView = surface_view(list, source, draw.source_format, false),
             .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
     };
     const VkRenderingAttachmentInfo attachment = {
@@ -52,14 +63,15 @@ static void copy_layer(
     const struct meta_pipeline *pipeline;
 
     if (!source_info.imageView || !attachment.imageView
-            || !(pipeline = kernel_bind(list, shader, &target, (VkWriteDescriptorSet){.pImageInfo = &source_info})))
+            || !(pipeline = kernel_bind(
+                         list, draw.shader, &target, (VkWriteDescriptorSet){.pImageInfo = &source_info})))
         return;
     list->vk->CmdSetViewport(list->vk_buffer, 0, 1, &viewport);
     list->vk->CmdSetScissor(list->vk_buffer, 0, 1, &area);
 
     /* Few drivers let a shader write stencil, so each bit is drawn by itself. */
     rendering_begin_internal(list, &attachment, destination->subresource.aspectMask, area);
-    for (constants.bit = 1; constants.bit <= (shader == META_COPY_TO_STENCIL ? UINT8_MAX : 1); constants.bit <<= 1)
+    for (constants.bit = 1; constants.bit <= (to_stencil ? UINT8_MAX : 1); constants.bit <<= 1)
     {
         list->vk->CmdSetStencilWriteMask(list->vk_buffer, VK_STENCIL_FACE_FRONT_AND_BACK, constants.bit);
         kernel_push_constants(list, pipeline, &constants);
@@ -82,6 +94,27 @@ void transfer_draw_samples(
     }
 
     for (uint32_t i = 0; i < size.depth; ++i, ++to.subresource.baseArrayLayer, ++from.subresource.baseArrayLayer)
-        copy_layer(list, &to, &from, size);
+        draw_layer(list, &to, &from, size,
+                (struct sample_draw){
+                        choose_shader(&to), view_format(&to)->vk_format, view_format(&from)->vk_format, 0});
+    command_list_forget_dynamic_state(list);
+}
+
+static enum meta_shader choose_resolve_shader(const struct surface *source, const struct format *format)
+{
+    if (source->subresource.aspectMask == VK_IMAGE_ASPECT_DEPTH_BIT)
+        return META_RESOLVE_TO_DEPTH;
+    if (source->subresource.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT)
+        return META_RESOLVE_TO_STENCIL;
+    if (format_is_integer(format))
+        return format->type == FORMAT_UINT ? META_RESOLVE_TO_UINT : META_RESOLVE_TO_SINT;
+    return META_RESOLVE_TO_FLOAT;
+}
+
+void transfer_draw_resolve(struct command_list *list, const struct surface *destination, const struct surface *source,
+        VkExtent3D size, const struct format *format, D3D12_RESOLVE_MODE mode)
+{
+    draw_layer(list, destination, source, size,
+            (struct sample_draw){choose_resolve_shader(source, format), format->vk_format, format->vk_format, mode});
     command_list_forget_dynamic_state(list);
 }

@@ -1,5 +1,5 @@
 /* Resolves. Vulkan's resolve command averages colour in the image's own format. Anything else, such as a typeless
- * texture seen as sRGB, is resolved by an empty render pass. */
+ * texture seen as sRGB, is resolved by an empty render pass, or in a mode that the driver lacks by a shader. */
 
 #include "command/resolve.h"
 
@@ -90,6 +90,21 @@ static void resolve_in_pass(struct command_list *list, const struct surface *des
     rendering_end_internal(list);
 }
 
+static bool driver_has_mode(const struct command_list *list, const struct transfer *transfer,
+        const struct format *format, D3D12_RESOLVE_MODE mode)
+{
+    return supported_modes(list->object.device, format, transfer->source.subresource.aspectMask) & convert_mode(mode);
+}
+
+static void resolve_to_attachment(struct command_list *list, const struct surface *destination,
+        const struct transfer *transfer, const struct format *format, D3D12_RESOLVE_MODE mode)
+{
+    if (driver_has_mode(list, transfer, format, mode))
+        resolve_in_pass(list, destination, transfer, format->vk_format, convert_mode(mode));
+    else
+        transfer_draw_resolve(list, destination, &transfer->source, transfer->size, format, mode);
+}
+
 static bool can_attach_destination(const struct transfer *transfer, const struct format *format)
 {
     const struct surface *destination = &transfer->destination, *source = &transfer->source;
@@ -101,7 +116,7 @@ static bool can_attach_destination(const struct transfer *transfer, const struct
 }
 
 static void resolve_through_image(struct command_list *list, const struct transfer *transfer,
-        const struct format *format, VkResolveModeFlagBits mode)
+        const struct format *format, D3D12_RESOLVE_MODE mode)
 {
     const struct surface *source = &transfer->source;
     D3D12_RESOURCE_DESC1 desc = source->image->desc;
@@ -117,44 +132,58 @@ static void resolve_through_image(struct command_list *list, const struct transf
 
     resolved = surface_of_image(image, source->subresource.aspectMask == VK_IMAGE_ASPECT_STENCIL_BIT);
     resolved.origin = source->origin;
-    resolve_in_pass(list, &resolved, transfer, format->vk_format, mode);
+    resolve_to_attachment(list, &resolved, transfer, format, mode);
     transfer_copy(list, &transfer->destination, &resolved, transfer->size);
 }
 
 static void record_resolve(struct command_list *list, const struct transfer *transfer, const struct format *format,
-        VkResolveModeFlagBits mode)
+        D3D12_RESOLVE_MODE mode)
 {
     const struct surface *destination = &transfer->destination, *source = &transfer->source;
 
-    if (!format_is_depth_stencil(format) && source->image->format->vk_format == format->vk_format
+    if (driver_has_mode(list, transfer, format, mode) && !format_is_depth_stencil(format)
+            && source->image->format->vk_format == format->vk_format
             && destination->image->format->vk_format == format->vk_format)
         list->vk->CmdResolveImage(list->vk_buffer, source->image->vk_image, VK_IMAGE_LAYOUT_GENERAL,
                 destination->image->vk_image, VK_IMAGE_LAYOUT_GENERAL, 1,
                 &(VkImageResolve){source->subresource, source->origin, destination->subresource, destination->origin,
                         transfer->size});
     else if (can_attach_destination(transfer, format))
-        resolve_in_pass(list, destination, transfer, format->vk_format, mode);
+        resolve_to_attachment(list, destination, transfer, format, mode);
     else
         resolve_through_image(list, transfer, format, mode);
 }
 
-/* Returns NULL if the resolve is invalid, or can't be done. */
-static const struct format *check_resolve(
-        struct command_list *list, const struct resolve *resolve, VkImageAspectFlags aspect)
+/* Returns NULL if the resolve is invalid. */
+static const struct format *check_resolve(struct command_list *list, const struct resolve *resolve)
 {
     const struct format *format = resource_view_format(resolve->source, resolve->format);
+    UINT source_samples = resolve->source->desc.SampleDesc.Count, samples = resolve->destination->desc.SampleDesc.Count;
+    bool decompresses = resolve->mode == D3D12_RESOLVE_MODE_DECOMPRESS;
 
     if (list->type != D3D12_COMMAND_LIST_TYPE_DIRECT)
         LIST_INVALID(list, "Only a direct command list can resolve.");
-    else if (resolve->source->desc.SampleDesc.Count == 1 || resolve->destination->desc.SampleDesc.Count != 1)
+    else if (!decompresses && !convert_mode(resolve->mode))
+        LIST_INVALID(list, "The mode, %#x, is unknown, or for sampler feedback.", resolve->mode);
+    else if (decompresses && samples != source_samples)
+        LIST_INVALID(list, "To decompress, the source and the destination must have as many samples.");
+    else if (!decompresses && (source_samples == 1 || samples != 1))
         LIST_INVALID(list, "The source must be multisampled, and the destination must not.");
     else if (!format || format->family != resolve->source->format->family)
         LIST_INVALID(list, "The format, %#x, is not one of the source's.", resolve->format);
-    else if (!(supported_modes(list->object.device, format, aspect) & convert_mode(resolve->mode)))
-        LIST_FAIL(list, E_NOTIMPL, "The driver can't resolve format %#x in mode %#x.", resolve->format, resolve->mode);
+    else if (resolve->format && format->type == FORMAT_TYPELESS && !format_is_depth_stencil(format)
+            && list->object.device->instance->follows_proton)
+        LIST_INVALID(list, "The format, %#x, is typeless.", resolve->format);
     else
         return format;
     return NULL;
+}
+
+static bool stays_in_place(const struct resolve *resolve, const struct transfer *transfer)
+{
+    return resolve->destination == resolve->source && resolve->destination_subresource == resolve->source_subresource
+            && transfer->destination.origin.x == transfer->source.origin.x
+            && transfer->destination.origin.y == transfer->source.origin.y;
 }
 
 void command_list_resolve(struct command_list *list, const struct resolve *resolve)
@@ -162,10 +191,13 @@ void command_list_resolve(struct command_list *list, const struct resolve *resol
     const struct format *format;
     struct transfer transfer;
 
-    if (!describe_transfer(list, resolve, &transfer)
-            || !(format = check_resolve(list, resolve, transfer.source.subresource.aspectMask))
-            || !transfer_begin(list, &transfer))
+    if (!describe_transfer(list, resolve, &transfer) || !(format = check_resolve(list, resolve))
+            || stays_in_place(resolve, &transfer) || !transfer_begin(list, &transfer))
         return;
-    record_resolve(list, &transfer, format, convert_mode(resolve->mode));
+    /* Vulkan decompresses by itself, so that leaves a copy. */
+    if (resolve->mode == D3D12_RESOLVE_MODE_DECOMPRESS)
+        transfer_copy(list, &transfer.destination, &transfer.source, transfer.size);
+    else
+        record_resolve(list, &transfer, format, resolve->mode);
     transfer_end(list, &transfer);
 }

@@ -57,6 +57,8 @@ static const struct
         {STATE(INDIRECT_ARGUMENT), ANY_QUEUE, {STAGE(DRAW_INDIRECT), ACCESS(INDIRECT_COMMAND_READ)}},
         {STATE(COPY_DEST) | STATE(RESOLVE_DEST), ANY_QUEUE, {STAGE(ALL_TRANSFER), ACCESS(TRANSFER_WRITE)}},
         {STATE(COPY_SOURCE) | STATE(RESOLVE_SOURCE), ANY_QUEUE, {STAGE(ALL_TRANSFER), ACCESS(TRANSFER_READ)}},
+        /* A texture is decompressed into itself in this state. */
+        {STATE(RESOLVE_SOURCE), ANY_QUEUE, {STAGE(ALL_TRANSFER), ACCESS(TRANSFER_WRITE)}},
 };
 
 /* The layout in which the owner of an external image expects it for each present state. */

@@ -141,11 +141,13 @@ VkClearColorValue texel_clear_color(const struct format *format, const float *co
     /* Each channel goes where a view will look for it. */
     for (unsigned int i = 0; i < CHANNEL_COUNT; ++i)
     {
+        float channel = isnan(color[i]) && format->type != FORMAT_FLOAT ? 0.0f : color[i];
+
         if (sources[i] < VK_COMPONENT_SWIZZLE_R)
             continue;
         value.uint32[sources[i] - VK_COMPONENT_SWIZZLE_R] = layout && layout->widths[i]
-                ? convert_float(format->type, layout->widths[i], color[i])
-                : float_to_bits(color[i]);
+                ? convert_float(format->type, layout->widths[i], channel)
+                : float_to_bits(channel);
     }
     return value;
 }

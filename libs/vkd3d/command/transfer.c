@@ -130,6 +130,14 @@ static bool buffer_suits_image(const struct surface *buffer, const struct surfac
     return !(buffer->row_pitch % bytes) && !(row_offset(buffer, 0, 0) % alignment);
 }
 
+/* Lavapipe copies both depth and stencil when asked for one. */
+static bool copies_other_aspect(const struct resource *image)
+{
+    return image->format->aspects == (VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT)
+            && image->object.device->caps.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE
+            && image->desc.SampleDesc.Count == 1;
+}
+
 static bool images_suit_each_other(const struct surface *a, const struct surface *b, VkExtent3D size)
 {
     VkExtent3D a_extent = image_box(a, size).extent, b_extent = image_box(b, size).extent;
@@ -137,7 +145,7 @@ static bool images_suit_each_other(const struct surface *a, const struct surface
     if (a->subresource.aspectMask != b->subresource.aspectMask || a->image->desc.Dimension != b->image->desc.Dimension)
         return false;
     if (format_is_depth_stencil(a->image->format))
-        return a->image->format->vk_format == b->image->format->vk_format;
+        return a->image->format->vk_format == b->image->format->vk_format && !copies_other_aspect(a->image);
     return a->format->block_width == b->format->block_width && a_extent.width == b_extent.width
             && a_extent.height == b_extent.height;
 }

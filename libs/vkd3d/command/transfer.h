@@ -45,6 +45,10 @@ void transfer_end(struct command_list *list, const struct transfer *transfer);
 void transfer_draw_samples(
         struct command_list *list, const struct surface *destination, const struct surface *source, VkExtent3D size);
 
+/* Resolves one layer into an image that can be attached in the format. */
+void transfer_draw_resolve(struct command_list *list, const struct surface *destination, const struct surface *source,
+        VkExtent3D size, const struct format *format, D3D12_RESOLVE_MODE mode);
+
 /* A view of one layer, to attach or to sample. If there is none, the list fails. */
 VkImageView surface_view(
         struct command_list *list, const struct surface *image, VkFormat vk_format, bool is_attachment);

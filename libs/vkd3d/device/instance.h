@@ -21,6 +21,8 @@ struct vkd3d_instance
     /* Whether a pipeline with a hull shader may name a topology that is no patch list. Current Windows allows it, and
      * vkd3d doesn't. */
     bool tessellates_any_topology;
+    /* Where vkd3d and vkd3d-proton take an odd call differently, does as the second, whose games rely on it. */
+    bool follows_proton;
     size_t wchar_size;
     uint64_t host_ticks_per_second;
     PFN_vkd3d_signal_event signal_event;

@@ -44,6 +44,12 @@ enum meta_shader
     META_COPY_TO_DEPTH,
     /* Sets the stencil bits of the write mask where the source has the bit of the constants. */
     META_COPY_TO_STENCIL,
+    /* The same, but each combines a texel's samples into one. */
+    META_RESOLVE_TO_FLOAT,
+    META_RESOLVE_TO_UINT,
+    META_RESOLVE_TO_SINT,
+    META_RESOLVE_TO_DEPTH,
+    META_RESOLVE_TO_STENCIL,
 
     META_SHADER_COUNT,
 };
@@ -76,7 +82,9 @@ struct meta_copy_constants
 {
     int32_t offset[2]; /* From a pixel to its source. */
     uint32_t bit;
-    uint32_t padding;
+    uint32_t sample_count;
+    uint32_t mode; /* D3D12_RESOLVE_MODE */
+    uint32_t padding[3];
 };
 
 /* What a pixel shader draws to. */

@@ -146,7 +146,8 @@ static HRESULT create_copy_pipeline(struct device *device, enum meta_shader shad
             VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_SCISSOR, VK_DYNAMIC_STATE_STENCIL_WRITE_MASK};
     static const VkStencilOpState set_bits = {
             .passOp = VK_STENCIL_OP_REPLACE, .compareOp = VK_COMPARE_OP_ALWAYS, .reference = UINT8_MAX};
-    bool to_depth = shader == META_COPY_TO_DEPTH, to_stencil = shader == META_COPY_TO_STENCIL;
+    bool to_depth = shader == META_COPY_TO_DEPTH || shader == META_RESOLVE_TO_DEPTH;
+    bool to_stencil = shader == META_COPY_TO_STENCIL || shader == META_RESOLVE_TO_STENCIL;
     const VkPipelineRenderingCreateInfo rendering = {
             .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
             .colorAttachmentCount = !to_depth && !to_stencil,
@@ -186,7 +187,7 @@ static HRESULT create_copy_pipeline(struct device *device, enum meta_shader shad
     const VkPipelineColorBlendStateCreateInfo blend = {
             .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
             .attachmentCount = rendering.colorAttachmentCount,
-            .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = VK_COLOR_COMPONENT_R_BIT},
+            .pAttachments = &(VkPipelineColorBlendAttachmentState){.colorWriteMask = D3D12_COLOR_WRITE_ENABLE_ALL},
     };
     const VkPipelineDynamicStateCreateInfo dynamic = {
             .sType = VK_STRUCTURE_TYPE_PIPELINE_DYNAMIC_STATE_CREATE_INFO,

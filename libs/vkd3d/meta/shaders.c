@@ -45,19 +45,35 @@
     "        target[position." coordinates "] = value;\n" \
     "}\n"}
 
-#define COPY(name, type, outputs, body) {name, \
+#define FROM_SAMPLES(name, type, parameters, body) {name, \
     {VK_SHADER_STAGE_FRAGMENT_BIT, VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE, 1, sizeof(struct meta_copy_constants)}, \
     "cbuffer constants : register(b0)\n" \
     "{\n" \
     "    int2 offset;\n" \
-    "    uint bit;\n" \
+    "    uint bit, sample_count, mode;\n" \
     "};\n" \
     "Texture2DMSArray<" type "> source : register(t0);\n" \
-    "void main(float4 position : SV_Position, uint index : SV_SampleIndex" outputs ")\n" \
+    "void main(float4 position : SV_Position" parameters ")\n" \
     "{\n" \
-    "    " type " value = source.Load(int3(int2(position.xy) + offset, 0), index);\n" \
+    "    int3 texel = int3(int2(position.xy) + offset, 0);\n" \
     body \
     "}\n"}
+
+#define COPY(name, type, outputs, body) FROM_SAMPLES(name, type, ", uint index : SV_SampleIndex" outputs, \
+    type " value = source.Load(texel, index);\n" \
+    body)
+
+#define RESOLVE(name, type, outputs, body) FROM_SAMPLES(name, type, outputs, \
+    "static const uint minimum = 1, maximum = 2, average = 3;\n" \
+    type " value = source.Load(texel, 0);\n" \
+    "for (uint i = 1; i < sample_count; ++i)\n" \
+    "{\n" \
+    "    " type " next = source.Load(texel, i);\n" \
+    "    value = mode == minimum ? min(value, next) : mode == maximum ? max(value, next) : value + next;\n" \
+    "}\n" \
+    "if (mode == average)\n" \
+    "    value /= (" type ")sample_count;\n" \
+    body)
 
 const struct meta_source meta_vertex_source = {"cover", {.stage = VK_SHADER_STAGE_VERTEX_BIT},
     "float4 main(uint id : SV_VertexID) : SV_Position\n"
@@ -122,6 +138,12 @@ const struct meta_source meta_sources[META_SHADER_COUNT] = {
     [META_COPY_TO_UINT] = COPY("copy to uint", "uint", ", out uint result : SV_Target", "result = value;\n"),
     [META_COPY_TO_DEPTH] = COPY("copy to depth", "float", ", out float result : SV_Depth", "result = value;\n"),
     [META_COPY_TO_STENCIL] = COPY("copy to stencil", "uint", "", "if ((value & bit) == 0) discard;\n"),
+
+    [META_RESOLVE_TO_FLOAT] = RESOLVE("resolve float", "float4", ", out float4 result : SV_Target", "result = value;\n"),
+    [META_RESOLVE_TO_UINT] = RESOLVE("resolve uint", "uint4", ", out uint4 result : SV_Target", "result = value;\n"),
+    [META_RESOLVE_TO_SINT] = RESOLVE("resolve sint", "int4", ", out int4 result : SV_Target", "result = value;\n"),
+    [META_RESOLVE_TO_DEPTH] = RESOLVE("resolve depth", "float", ", out float result : SV_Depth", "result = value;\n"),
+    [META_RESOLVE_TO_STENCIL] = RESOLVE("resolve stencil", "uint", "", "if ((value & bit) == 0) discard;\n"),
 };
 
 /* clang-format on */

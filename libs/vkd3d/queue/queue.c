@@ -35,6 +35,8 @@ struct operation
     enum operation_type type;
     struct fence *fence; /* Held. */
     uint64_t value;
+    bool has_ticket;
+    struct ticket ticket;
     struct tile_update *tiles;
     enum label_kind label_kind;
     char *label;
@@ -159,8 +161,12 @@ static HRESULT run_signal(struct queue *queue, const struct operation *operation
 
 static HRESULT run_wait(struct queue *queue, const struct operation *operation)
 {
-    HRESULT hr = scheduler_wait_on_gpu(operation->fence, operation->value, &queue->waits, &queue->parking);
+    HRESULT hr = S_OK;
 
+    if (operation->ticket.is_redeemed)
+        sync_points_add(&queue->waits, operation->ticket.resume_after);
+    else
+        hr = scheduler_wait_on_gpu(operation->fence, operation->value, &queue->waits, &queue->parking);
     queue->parked = hr == S_FALSE;
     queue->needs_submission = true;
     return hr;
@@ -235,6 +241,17 @@ static void flush_initialiser(struct device *device)
         lose_work(device, hr);
 }
 
+/* The queue's own signal would come between, and may take the fence back. */
+static void give_ticket(struct queue *queue, struct operation *wait)
+{
+    for (const struct operation *earlier = queue->operations; earlier; earlier = earlier->next)
+    {
+        if (earlier->fence == wait->fence && earlier->type != OPERATION_WAIT)
+            return;
+    }
+    wait->has_ticket = SUCCEEDED(scheduler_add_ticket(wait->fence, wait->value, &wait->ticket));
+}
+
 /* Adds an operation or, with none, ends the queue's wait. Then runs all that can run. */
 static void advance(struct queue *queue, struct operation *added)
 {
@@ -246,6 +263,8 @@ static void advance(struct queue *queue, struct operation *added)
     mutex_lock(&queue->timeline->lock);
     if (added)
     {
+        if (queue->parked && added->type == OPERATION_WAIT)
+            give_ticket(queue, added);
         *queue->operations_end = added;
         queue->operations_end = &added->next;
     }
@@ -259,6 +278,8 @@ static void advance(struct queue *queue, struct operation *added)
     {
         if (!(queue->operations = operation->next))
             queue->operations_end = &queue->operations;
+        if (operation->has_ticket)
+            scheduler_take_ticket(operation->fence, &operation->ticket);
         if (!device_is_removed(device) && FAILED(hr = run(queue, operation)))
             lose_work(device, hr);
         operation->next = finished;

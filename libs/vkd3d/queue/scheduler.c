@@ -39,6 +39,7 @@ struct waiter
     /* One of these. */
     struct cpu_wait *cpu_wait;
     struct parking *parking;
+    struct ticket *ticket;
 };
 
 struct watcher
@@ -93,8 +94,13 @@ static void waiter_end(struct scheduler *scheduler, const struct waiter *waiter,
         cpu_wait_release(waiter->cpu_wait);
         return;
     }
+    if (waiter->ticket)
+    {
+        *waiter->ticket = (struct ticket){true, point};
+        return;
+    }
 
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a waiter has one of the two. */
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): a waiter has one of the three. */
     waiter->parking->resume_after = point;
     waiter->parking->next_released = scheduler->released;
     scheduler->released = waiter->parking;
@@ -112,7 +118,7 @@ static void end_waits(struct scheduler *scheduler, enum waiter_kinds kinds, cons
         bool reached = (!fence || waiter.fence == fence) && waiter.value <= value;
         bool obsolete = waiter.cpu_wait && !waiter.cpu_wait->needed;
 
-        if (obsolete || (reached && (kinds & (waiter.parking ? QUEUE_WAITERS : CPU_WAITERS))))
+        if (obsolete || (reached && (kinds & (waiter.cpu_wait ? CPU_WAITERS : QUEUE_WAITERS))))
             waiter_end(scheduler, &waiter, point);
         else
             scheduler->waiters.items[kept++] = waiter;
@@ -436,6 +442,35 @@ HRESULT scheduler_wait_on_gpu(struct fence *fence, uint64_t value, struct sync_p
     }
     mutex_unlock(&scheduler->lock);
     return hr;
+}
+
+HRESULT scheduler_add_ticket(struct fence *fence, uint64_t value, struct ticket *ticket)
+{
+    struct scheduler *scheduler = fence->object.device->scheduler;
+    bool added;
+
+    mutex_lock(&scheduler->lock);
+    added = HEAP_VECTOR_PUSH(&scheduler->waiters, (struct waiter){.fence = fence, .value = value, .ticket = ticket});
+    mutex_unlock(&scheduler->lock);
+    return added ? S_OK : E_OUTOFMEMORY;
+}
+
+void scheduler_take_ticket(struct fence *fence, const struct ticket *ticket)
+{
+    struct scheduler *scheduler = fence->object.device->scheduler;
+    uint32_t kept = 0;
+
+    mutex_lock(&scheduler->lock);
+    if (!ticket->is_redeemed)
+    {
+        for (uint32_t i = 0; i < scheduler->waiters.count; ++i)
+        {
+            if (scheduler->waiters.items[i].ticket != ticket)
+                scheduler->waiters.items[kept++] = scheduler->waiters.items[i];
+        }
+        scheduler->waiters.count = kept;
+    }
+    mutex_unlock(&scheduler->lock);
 }
 
 struct parking *scheduler_take_released(struct device *device)

@@ -27,6 +27,13 @@ struct parking
     struct parking *next_released;
 };
 
+/* For a wait that lies behind a parked one. A signal that comes meanwhile ends it, even if the fence then goes back. */
+struct ticket
+{
+    bool is_redeemed;
+    struct sync_point resume_after;
+};
+
 HRESULT scheduler_create(struct device *device);
 void scheduler_destroy(struct device *device);
 
@@ -43,6 +50,10 @@ HRESULT scheduler_signal_at(struct fence *fence, uint64_t value, const struct ob
 /* Returns S_OK, having added to "waits" what the queue's next submission must wait for; or parks the queue, and
  * returns S_FALSE. */
 HRESULT scheduler_wait_on_gpu(struct fence *fence, uint64_t value, struct sync_points *waits, struct parking *parking);
+
+/* The ticket must stay where it is until it is taken back. Only then may it be read. */
+HRESULT scheduler_add_ticket(struct fence *fence, uint64_t value, struct ticket *ticket);
+void scheduler_take_ticket(struct fence *fence, const struct ticket *ticket);
 
 /* Hands over one queue whose wait has ended, with its hold, or returns NULL. No lock may be held. */
 struct parking *scheduler_take_released(struct device *device);

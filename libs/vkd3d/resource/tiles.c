@@ -91,6 +91,7 @@ static HRESULT bind_metadata(struct resource *resource, const VkSparseImageMemor
 static HRESULT divide_image(struct resource *resource, const VkSparseImageMemoryRequirements *texels)
 {
     const VkExtent3D *shape = &texels->formatProperties.imageGranularity;
+    VkExtent3D last = resource_mip_extent(resource, resource->level_count - 1);
     struct tiling *tiling = resource->tiling;
 
     tiling->shape = (D3D12_TILE_SHAPE){shape->width, shape->height, shape->depth};
@@ -100,14 +101,18 @@ static HRESULT divide_image(struct resource *resource, const VkSparseImageMemory
         VkExtent3D size = resource_mip_extent(resource, level);
 
         tiling->levels[level] = (D3D12_SUBRESOURCE_TILING){tiles_across(size.width, shape->width),
-                tiles_across(size.height, shape->height), tiles_across(size.depth, shape->depth), tiling->layer_tile_count};
-        tiling->layer_tile_count += tiling->levels[level].WidthInTiles * tiling->levels[level].HeightInTiles * tiling->levels[level].DepthInTiles;
+                tiles_across(size.height, shape->height), tiles_across(size.depth, shape->depth),
+                tiling->layer_tile_count};
+        tiling->layer_tile_count += tiling->levels[level].WidthInTiles * tiling->levels[level].HeightInTiles
+                * tiling->levels[level].DepthInTiles;
     }
 
+    if (resource_layer_count(resource) > 1
+            && (tiling->standard_level_count < resource->level_count || last.width < shape->width
+                    || last.height < shape->height))
+        return INVALID("A reserved texture's DepthOrArraySize must be 1 if a level is smaller than a tile.");
     if (tiling->standard_level_count < resource->level_count)
     {
-        if (resource_layer_count(resource) > 1)
-            return INVALID("A reserved texture's DepthOrArraySize must be 1 if a level is smaller than a tile.");
         tiling->packed_tile_count = tiles_across(texels->imageMipTailSize, TILE_SIZE);
         tiling->packed_offset = texels->imageMipTailOffset;
         tiling->layer_tile_count += tiling->packed_tile_count;
@@ -276,6 +281,7 @@ struct tile_location tiles_locate(const struct resource *resource, uint32_t tile
             .subresource = {resource->format->aspects, level, layer},
             .image_offset = {x, y, z},
             .extent = {MIN(tiling->shape.WidthInTexels, size.width - x),
-                    MIN(tiling->shape.HeightInTexels, size.height - y), MIN(tiling->shape.DepthInTexels, size.depth - z)},
+                    MIN(tiling->shape.HeightInTexels, size.height - y),
+                    MIN(tiling->shape.DepthInTexels, size.depth - z)},
     };
 }

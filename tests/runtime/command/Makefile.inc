@@ -13,5 +13,6 @@ tests_runtime_command_command_SOURCES = \
 	tests/runtime/command/predication.c \
 	tests/runtime/command/queries.c \
 	tests/runtime/command/render_passes.c \
+	tests/runtime/command/resolves.c \
 	tests/runtime/command/root_buffers.c
 tests_runtime_command_command_LDADD = $(runtime_test_libraries)

@@ -334,3 +334,29 @@ GPU_TEST(a_render_pass_clears_draws_and_resolves)
     ID3D12GraphicsCommandList10_EndRenderPass(list);
     CHECK_REFUSED(E_FAIL, "No render pass has begun");
 }
+
+GPU_TEST(a_viewport_may_be_upside_down_and_ends_on_a_whole_pixel)
+{
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = painter_desc(RGBA8);
+    struct target target = create_target(RGBA8, 2, 2);
+
+    /* The triangle covers the upper half of clip space. */
+    desc.VS = compile_shader("float4 main(uint id : SV_VertexID) : SV_Position\n"
+                             "{ return float4(id == 1 ? 3 : -1, id == 2 ? 4 : 0, 0, 1); }",
+            "vs_5_0");
+    bind_target(target);
+    bind_pipeline(&desc);
+    CMD(RSSetViewports, 1, &(D3D12_VIEWPORT){0, 2, 1.75f, -2, 0, 1});
+    paint(GREEN);
+    CHECK_ROW(target, 0, 0, GREEN, 0);
+}
+
+GPU_TEST(a_dispatch_that_is_too_deep_is_dropped)
+{
+    ID3D12Resource *counter = create_counter();
+
+    bind_counter(gpu.list, counter);
+    CMD(Dispatch, 1, 1, 65536);
+    CHECK_LOG("more than 65535 groups");
+    CHECK_EQ(read_counter(counter), 0);
+}

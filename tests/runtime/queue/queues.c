@@ -290,3 +290,21 @@ GPU_TEST(each_list_gets_its_own_first_transitions)
     CHECK_EQ(first_count, mock.command_buffers + ARRAY_SIZE(lists));
     wait_idle(gpu.queue);
 }
+
+GPU_TEST(a_wait_behind_another_remembers_a_signal_that_was_taken_back)
+{
+    ID3D12Fence *gate = create_fence(0), *pulse = create_fence(0), *done = create_fence(0);
+
+    EXPECT_SUCCESS(ID3D12CommandQueue_Wait(gpu.queue, gate, 1));
+    EXPECT_SUCCESS(ID3D12CommandQueue_Wait(gpu.queue, pulse, 1));
+    EXPECT_SUCCESS(vkd3d_queue_signal_on_cpu(gpu.queue, done, 1));
+    EXPECT_SUCCESS(ID3D12CommandQueue_Wait(gpu.queue, pulse, 2));
+    EXPECT_SUCCESS(vkd3d_queue_signal_on_cpu(gpu.queue, done, 2));
+
+    EXPECT_SUCCESS(ID3D12Fence_Signal(pulse, 1));
+    EXPECT_SUCCESS(ID3D12Fence_Signal(pulse, 0));
+    EXPECT_SUCCESS(ID3D12Fence_Signal(gate, 1));
+    CHECK_EQ(ID3D12Fence_GetCompletedValue(done), 1);
+    EXPECT_SUCCESS(ID3D12Fence_Signal(pulse, 2));
+    CHECK_EQ(ID3D12Fence_GetCompletedValue(done), 2);
+}

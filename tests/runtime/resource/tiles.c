@@ -230,7 +230,8 @@ GPU_TEST(a_box_of_tiles_goes_through_the_slices_of_a_volume)
     ID3D12Device_GetResourceTiling(gpu.device, texture, NULL, NULL, NULL, &(UINT){1}, 0, &tiling);
     CHECK_BYTES(&tiling, (&(D3D12_SUBRESOURCE_TILING){2, 1, 2, 0}), sizeof(tiling));
 
-    map_all(texture, heap = create_heap(D3D12_HEAP_TYPE_DEFAULT, 4 * TILE, D3D12_HEAP_FLAG_ALLOW_ONLY_NON_RT_DS_TEXTURES));
+    map_all(texture,
+            heap = create_heap(D3D12_HEAP_TYPE_DEFAULT, 4 * TILE, D3D12_HEAP_FLAG_ALLOW_ONLY_NON_RT_DS_TEXTURES));
     for (size_t i = 0; i < 4 * TILE / sizeof(*texels); ++i)
         texels[i] = i % 64 / 32 + 2 * (i / (64 * 32 * 16));
     write_texture(texture, COMMON, 0, texels);
