@@ -1,6 +1,9 @@
-/* Random programs must compute the same values after being written as TPF and read back. They are made to strain the
- * register allocator: values are shuffled between vectors, and carried through nested branches and loops. */
+/* Random programs must compute the same values after being written, as TPF or as DXIL, and read back. They strain the
+ * register allocator and the phis: values are shuffled between vectors, and carried through nested branches and loops.
+ */
 
+#include "dxil/dxil.h"
+#include "dxil/writer/write.h"
 #include "ir/builder.h"
 #include "passes/passes.h"
 #include "shader/tpf_writer/evaluate.h"
@@ -24,6 +27,7 @@ struct state
 struct generator
 {
     struct test_random random;
+    bool writes_dxil;
     struct ir_builder builder;
     struct state state;
     struct state before_loop; /* Values that a loop reads, and that may be dead after it. */
@@ -343,10 +347,11 @@ static void check_program(struct shader_context *context, void *argument)
     struct vkd3d_shader_code code;
 
     ir_remove_dead_code(program);
-    ir_lower_exits(program);
-    code = tpf_write(program, NULL);
+    if (!generator->writes_dxil)
+        ir_lower_exits(program);
+    code = generator->writes_dxil ? dxil_write(program, NULL, (struct dxil_target){0, 8}) : tpf_write(program, NULL);
     dxbc_parse(context, &code, 0, &container);
-    program = tpf_read(context, &container);
+    program = generator->writes_dxil ? dxil_read(context, &container) : tpf_read(context, &container);
     ir_validate(program);
 
     for (unsigned int run = 0; run < RUN_COUNT; ++run)
@@ -362,16 +367,18 @@ static void check_program(struct shader_context *context, void *argument)
         evaluate(original, &expected);
         evaluate(program, &got);
         if (!CHECK_BYTES(got.outputs, expected.outputs, sizeof(got.outputs), "\n%s\n%s", ir_print(original),
-                    tpf_disassemble(context, &container, VKD3D_SHADER_COMPILE_OPTION_FORMATTING_INDENT).data))
+                    generator->writes_dxil
+                            ? dxil_disassemble(context, &container).data
+                            : tpf_disassemble(context, &container, VKD3D_SHADER_COMPILE_OPTION_FORMATTING_INDENT).data))
             shader_exit(context, VKD3D_ERROR);
     }
 }
 
-TEST(written_programs_compute_the_same_values)
+static void check_programs(bool writes_dxil)
 {
     for (unsigned int seed = 0; seed < PROGRAM_COUNT; ++seed)
     {
-        struct generator generator = {.random = {seed}};
+        struct generator generator = {.random = {seed}, .writes_dxil = writes_dxil};
         char *messages;
         int result = shader_run("random", VKD3D_SHADER_LOG_WARNING, &messages, check_program, &generator);
         bool passed = CHECK_EQ(result, VKD3D_OK, "seed %u: %s", seed, messages ? messages : "");
@@ -380,4 +387,14 @@ TEST(written_programs_compute_the_same_values)
         if (!passed)
             break;
     }
+}
+
+TEST(written_programs_compute_the_same_values)
+{
+    check_programs(false);
+}
+
+TEST(programs_written_as_dxil_compute_the_same_values)
+{
+    check_programs(true);
 }
