@@ -12,4 +12,5 @@ shader_sources += \
 	libs/vkd3d-shader/passes/rewrite.c \
 	libs/vkd3d-shader/passes/rewrite.h \
 	libs/vkd3d-shader/passes/usage.c \
+	libs/vkd3d-shader/passes/varying_offsets.c \
 	libs/vkd3d-shader/passes/waves.c

@@ -33,6 +33,9 @@ void ir_lower_waves(struct ir_program *program);
 void ir_widen_varyings(struct ir_program *program);
 struct ir_element ir_widened_element(const struct ir_element *element);
 
+/* Leaves no sample with an offset that varies, at some cost in accuracy. */
+void ir_lower_varying_offsets(struct ir_program *program);
+
 /* Leaves each function one exit, at its end. */
 void ir_join_returns(struct ir_program *program);
 

@@ -58,6 +58,7 @@ void spirv_read_target(
             .version = SPIRV_1_0,
             .features = OPTION(FEATURE, 0),
             .ext_features = ext ? ext->features : ASSUMED_FEATURES,
+            .assumes_features = !ext,
             .strips_names = OPTION(STRIP_DEBUG, 0),
             .uavs_are_storage_buffers = OPTION(BUFFER_UAV, 0) == VKD3D_SHADER_COMPILE_OPTION_BUFFER_UAV_STORAGE_BUFFER,
             .reads_without_format = OPTION(TYPED_UAV, 0) == VKD3D_SHADER_COMPILE_OPTION_TYPED_UAV_READ_FORMAT_UNKNOWN,

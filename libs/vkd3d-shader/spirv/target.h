@@ -12,6 +12,7 @@ struct spirv_target
     uint32_t extensions; /* A bit for each vkd3d_shader_spirv_extension. */
     uint32_t features; /* vkd3d_shader_compile_option_feature_flags. */
     uint64_t ext_features; /* VKD3D_SHADER_EXT_FEATURE_*. */
+    bool assumes_features; /* Since the caller declares none of those. */
 
     bool strips_names, uavs_are_storage_buffers, reads_without_format, origin_is_lower_left, writes_point_size;
     bool dual_source_blending;

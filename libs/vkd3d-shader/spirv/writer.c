@@ -171,6 +171,9 @@ struct vkd3d_shader_code spirv_write(
     ir_apply_fixed_function(program, &target.parameters);
     ir_widen_varyings(program);
     ir_lower_waves(program);
+    /* Few drivers take such an offset, and this caller cannot be refused. */
+    if (target.assumes_features)
+        ir_lower_varying_offsets(program);
     if (w.is_ordered || program->stage == IR_STAGE_AMPLIFICATION)
         ir_join_returns(program);
     ir_lower_exits(program);

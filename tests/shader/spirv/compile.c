@@ -13,21 +13,23 @@ static void keep_for_a_while(const void *memory)
 
 struct vkd3d_shader_compile_info compile_info(const struct shader *shader)
 {
+    bool is_dxil = shader->profile[3] == '6';
     struct vkd3d_shader_hlsl_source_info hlsl = {STRUCTURE(HLSL_SOURCE_INFO), .profile = shader->profile};
     struct vkd3d_shader_compile_info info = {STRUCTURE(COMPILE_INFO), .next = &hlsl,
             .source = {shader->source, strlen(shader->source)}, .source_type = VKD3D_SHADER_SOURCE_HLSL,
-            .target_type = VKD3D_SHADER_TARGET_DXBC_TPF, .log_level = VKD3D_SHADER_LOG_ERROR};
-    struct vkd3d_shader_code tpf;
+            .target_type = is_dxil ? VKD3D_SHADER_TARGET_EXT_DXBC_DXIL : VKD3D_SHADER_TARGET_DXBC_TPF,
+            .options = shader->options, .option_count = is_dxil ? ARRAY_SIZE(shader->options) : 0,
+            .log_level = VKD3D_SHADER_LOG_ERROR};
+    struct vkd3d_shader_code bytecode;
     char *messages;
-    int result = vkd3d_shader_compile(&info, &tpf, &messages);
+    int result = vkd3d_shader_compile(&info, &bytecode, &messages);
 
     REQUIRE(result == VKD3D_OK, "%s", messages);
-    keep_for_a_while(tpf.code);
+    keep_for_a_while(bytecode.code);
     info.next = shader->chain;
-    info.source = tpf;
-    info.source_type = VKD3D_SHADER_SOURCE_DXBC_TPF;
+    info.source = bytecode;
+    info.source_type = is_dxil ? VKD3D_SHADER_SOURCE_DXBC_DXIL : VKD3D_SHADER_SOURCE_DXBC_TPF;
     info.target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY;
-    info.options = shader->options;
     info.option_count = ARRAY_SIZE(shader->options);
     return info;
 }

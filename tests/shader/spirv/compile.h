@@ -1,4 +1,4 @@
-/* Compiles HLSL to TPF, and that to SPIR-V, through the public API. Results hold for the next few calls. */
+/* Compiles HLSL to TPF or DXIL, and that to SPIR-V, through the public API. Results hold for the next few calls. */
 #pragma once
 
 #include "shader/spirv/validate.h"
@@ -17,7 +17,7 @@ struct shader
     struct vkd3d_shader_compile_option options[3]; /* Those that are not needed stay 0. */
 };
 
-/* Describes the TPF of a shader, with its chain and options, and SPIR-V as the target. */
+/* Describes the bytecode of a shader, with its chain and options, and SPIR-V as the target. */
 struct vkd3d_shader_compile_info compile_info(const struct shader *shader);
 
 /* The test fails unless the result is valid in the environment that the chain names. */

@@ -11,7 +11,9 @@ bool check_spirv(const struct vkd3d_shader_code *code, enum vkd3d_shader_spirv_e
             [VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_0] = SPV_ENV_VULKAN_1_0,
             [VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_1] = SPV_ENV_VULKAN_1_1,
     };
-    spv_context context = spvContextCreate(environments[environment]);
+    /* Mesh shading comes with SPIR-V 1.4. */
+    bool is_1_4 = code->size > 8 && ((const uint32_t *)code->code)[1] == 0x10400;
+    spv_context context = spvContextCreate(is_1_4 ? SPV_ENV_VULKAN_1_1_SPIRV_1_4 : environments[environment]);
     spv_diagnostic diagnostic = NULL;
     spv_result_t result = spvValidateBinary(context, code->code, code->size / 4, &diagnostic);
     bool valid = CHECK_EQ(result, SPV_SUCCESS, "%s", diagnostic ? diagnostic->error : "");
@@ -24,7 +26,7 @@ bool check_spirv(const struct vkd3d_shader_code *code, enum vkd3d_shader_spirv_e
 const char *spirv_as_text(const struct vkd3d_shader_code *code)
 {
     static spv_text text;
-    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_3);
+    spv_context context = spvContextCreate(SPV_ENV_UNIVERSAL_1_4);
 
     spvTextDestroy(text);
     text = NULL;
