@@ -82,17 +82,18 @@ bool SLOW_PATH root_arguments_refuse(const struct root_arguments *arguments, UIN
     return false;
 }
 
-/* A table must lie in the heap that is set. Programs break that rule, and on Windows the table then still works. */
+/* A table must lie in the heap that is set. Programs break that rule, and on Windows the table then still works.
+ * A handle that is in no heap at all leaves the table as it was. */
 uint32_t SLOW_PATH root_arguments_follow_stray_table(
-        struct root_arguments *arguments, bool holds_samplers, uint64_t handle)
+        struct root_arguments *arguments, const struct root_parameter *parameter, uint64_t handle)
 {
     const struct descriptor_block *block = descriptor_block_from_handle(handle);
 
     if (!handle)
         return 0;
     LOG_WARNING("A descriptor table is not in the heap that is set.");
-    if (!descriptor_block_is_visible(arguments->signature->object.device, block, holds_samplers))
-        return 0;
+    if (!descriptor_block_is_visible(arguments->signature->object.device, block, parameter->holds_samplers))
+        return arguments->words[parameter->first_word];
     use_heap(arguments, block);
     return descriptor_index_from_handle(handle);
 }

@@ -56,7 +56,7 @@ HRESULT binding_state_bind(struct binding_state *state, VkPipelineBindPoint poin
 bool SLOW_PATH root_arguments_refuse(
         const struct root_arguments *arguments, UINT index, D3D12_ROOT_PARAMETER_TYPE type);
 uint32_t SLOW_PATH root_arguments_follow_stray_table(
-        struct root_arguments *arguments, bool holds_samplers, uint64_t handle);
+        struct root_arguments *arguments, const struct root_parameter *parameter, uint64_t handle);
 
 /* Binds what a pipeline with this layout reads. Call it before every draw and dispatch; it may be in a render pass. */
 static inline HRESULT binding_state_flush(
@@ -131,7 +131,7 @@ static inline bool root_arguments_set_table(
     if (UNLIKELY(!parameter))
         return root_arguments_refuse(arguments, index, type);
     if (UNLIKELY(descriptor_block_from_handle(handle.ptr) != arguments->heaps[parameter->holds_samplers]))
-        first_descriptor = root_arguments_follow_stray_table(arguments, parameter->holds_samplers, handle.ptr);
+        first_descriptor = root_arguments_follow_stray_table(arguments, parameter, handle.ptr);
     root_arguments_store(arguments, parameter->first_word, 1, &first_descriptor);
     return true;
 }

@@ -39,7 +39,8 @@ static HRESULT match_descriptor(const struct root_signature *signature, const st
             root_signature_find(signature, type, info->register_space, info->register_index, stage->visibility);
     const char *fault = NULL;
 
-    if (info->register_space >= VKD3D_SHADER_EXT_HEAP_SPACE - 1)
+    if (info->register_space == VKD3D_SHADER_EXT_HEAP_SPACE
+            || info->register_space == VKD3D_SHADER_EXT_HEAP_BUFFER_SPACE)
         return match_heap(signature, stage, descriptor, match);
     if (descriptor->is_acceleration_structure)
         fault = "an acceleration structure, but the device has no ray tracing";

@@ -140,6 +140,9 @@ static HRESULT deserializer_init(struct deserializer *deserializer, const void *
     if ((result = vkd3d_shader_parse_root_signature(&(struct vkd3d_shader_code){data, size}, &stored, &messages)) < 0)
         LOG_WARNING("The bytecode holds no valid root signature: %s", messages ? messages : "");
     vkd3d_shader_free_messages(messages);
+    /* This is a sound container without a root signature, for which Windows has a result of its own. */
+    if (result == VKD3D_ERROR)
+        return E_FAIL;
     if (result < 0)
         return result == VKD3D_ERROR_OUT_OF_MEMORY ? E_OUTOFMEMORY : E_INVALIDARG;
     deserializer->stored_version = (D3D_ROOT_SIGNATURE_VERSION)stored.version;

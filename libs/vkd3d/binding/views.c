@@ -225,6 +225,9 @@ static void describe_texture_srv(
 
     if (!(format = make_key(resource, record->format, VK_IMAGE_USAGE_SAMPLED_BIT, &view, &key)))
         return;
+    /* A clamp past the last level leaves nothing to read. It counts in 256ths of a level. */
+    if (view.min_lod >= (float)(key.range.baseMipLevel + key.range.levelCount - 1) + 0.5f / 256)
+        return;
     if (bit_count(format->aspects) > 1)
         key.range.aspectMask = format_plane_aspect(format, view.plane);
     key.swizzle = (VkComponentMapping){map_component(format, mapping, 0), map_component(format, mapping, 1),

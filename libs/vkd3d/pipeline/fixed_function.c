@@ -30,6 +30,11 @@ static D3D12_PRIMITIVE_TOPOLOGY_TYPE geometry_input_type(D3D_PRIMITIVE primitive
     return D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH;
 }
 
+static bool has_adjacency(D3D_PRIMITIVE primitive)
+{
+    return primitive == D3D_PRIMITIVE_LINE_ADJ || primitive == D3D_PRIMITIVE_TRIANGLE_ADJ;
+}
+
 static D3D12_PRIMITIVE_TOPOLOGY_TYPE tessellator_output_type(const struct vkd3d_shader_ext_summary *hull)
 {
     if (hull->tessellator_output == VKD3D_SHADER_TESSELLATOR_OUTPUT_POINT)
@@ -53,7 +58,9 @@ static HRESULT init_primitives(struct fixed_function *state, const struct shader
         state->dynamic_patch_size = shaders->device->caps.dynamic_state2.extendedDynamicState2PatchControlPoints;
         type = tessellator_output_type(hull);
     }
-    if (geometry && geometry_input_type(geometry->input_primitive) != type)
+    if (geometry
+            && (geometry_input_type(geometry->input_primitive) != type
+                    || (hull && has_adjacency(geometry->input_primitive))))
         return INVALID("The geometry shader takes other primitives than %s gives.",
                 hull ? "the tessellator" : "PrimitiveTopologyType");
     return S_OK;

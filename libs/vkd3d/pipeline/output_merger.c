@@ -191,12 +191,18 @@ static HRESULT init_target(struct fixed_function *state, const struct shader_set
         return S_OK;
     if (!format || format->type == FORMAT_TYPELESS
             || !(format->image_features & VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT))
-        return INVALID("RTVFormats[%u] is %u, which can't be rendered to.", index, dxgi_format);
+    {
+        LOG_WARNING("RTVFormats[%u] is %u, which can't be rendered to. As on Windows, it counts as none.", index,
+                dxgi_format);
+        return S_OK;
+    }
     state->expected.color_formats[index] = format->vk_format;
 
     /* Direct3D leaves a target alone if the shader has no output for it; in Vulkan it would be undefined. */
     if (!shader_writes_target(shader_set_summary(shaders, STAGE_PIXEL), index))
         return S_OK;
+    if (index && blend_is_dual_source(pipeline_desc_blend(shaders->desc, 0)))
+        return INVALID("RTVFormats[%u] is set, but dual-source blending allows one target.", index);
     route_channels(state, index, format, blend->RenderTargetWriteMask);
     if (!blend->BlendEnable)
         return S_OK;

@@ -62,8 +62,6 @@ static HRESULT validate_targets(const struct pipeline_desc *desc)
 
         if (has_format && i >= count)
             return INVALID("RTVFormats[%u] is set, but NumRenderTargets is %u.", i, count);
-        if (has_format && i && blend_is_dual_source(&desc->blend.RenderTarget[0]))
-            return INVALID("RTVFormats[%u] is set, but dual-source blending allows one target.", i);
         if ((!i || desc->blend.IndependentBlendEnable) && FAILED(hr = validate_target_blend(desc, i)))
             return hr;
     }

@@ -9,4 +9,4 @@ tests_runtime_binding_binding_SOURCES = \
 	tests/runtime/binding/sampler.c \
 	tests/runtime/binding/texture_views.c \
 	tests/runtime/binding/threads.c
-tests_runtime_binding_binding_LDADD = $(runtime_test_libraries)
+tests_runtime_binding_binding_LDADD = $(runtime_test_libraries) libvkd3d-shader.la

@@ -1,6 +1,7 @@
 /* Making, serialising and deserialising root signatures, and matching shaders against them. */
 
 #include "runtime/binding/probe.h"
+#include "vkd3d_shader.h"
 
 /* The result of serialising, or else of creating. */
 static HRESULT try_root_signature(const D3D12_ROOT_PARAMETER *parameters, UINT count)
@@ -175,4 +176,35 @@ GPU_TEST(stage_sees_only_what_is_visible_and_not_denied)
         if (!keep(pipeline))
             CHECK_LOG("pixel shader uses register b0 in space 0");
     }
+}
+
+GPU_TEST(root_signature_comes_from_a_library_by_name)
+{
+    /* Three parts: the string "a"; a root signature with one flag; and a table that joins them. */
+    static const uint32_t section[] = {
+            0x10, 3, 20, 32, 64, 1, 4, 'a', 5, 24, 2, 0, 24, 0, 24, 1, 6, 24, 1, 16, 1, 0, 0, 24};
+    ID3D12DeviceConfiguration1 *configuration = as_interface(gpu.device, &IID_ID3D12DeviceConfiguration1);
+    ID3D12Device14 *device = as_interface(gpu.device, &IID_ID3D12Device14);
+    ID3D12VersionedRootSignatureDeserializer *reader;
+    struct vkd3d_shader_code library;
+    void *signature;
+
+    for (size_t size = 4; size <= sizeof(section); size += 4)
+    {
+        REQUIRE(vkd3d_shader_serialize_dxbc(
+                        1, &(struct vkd3d_shader_dxbc_section_desc){read_u32("RDAT"), {section, size}}, &library, NULL)
+                >= 0);
+        keep_memory((void *)library.code);
+        CHECK_EQ(ID3D12Device14_CreateRootSignatureFromSubobjectInLibrary(device, 0, library.code, library.size,
+                         (WCHAR[]){'a', 0}, &IID_ID3D12RootSignature, &signature),
+                size == sizeof(section) ? S_OK : E_INVALIDARG);
+        keep(signature);
+    }
+    CHECK_EQ(ID3D12Device14_CreateRootSignatureFromSubobjectInLibrary(
+                     device, 0, library.code, library.size, (WCHAR[]){'b', 0}, &IID_ID3D12RootSignature, &signature),
+            E_INVALIDARG);
+    EXPECT_SUCCESS(
+            ID3D12DeviceConfiguration1_CreateVersionedRootSignatureDeserializerFromSubobjectInLibrary(configuration,
+                    library.code, library.size, NULL, &IID_ID3D12VersionedRootSignatureDeserializer, (void **)&reader));
+    CHECK_EQ(ID3D12VersionedRootSignatureDeserializer_GetUnconvertedRootSignatureDesc(keep(reader))->Desc_1_1.Flags, 1);
 }

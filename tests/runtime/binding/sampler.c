@@ -120,3 +120,45 @@ GPU_TEST(samplers_that_differ_in_unused_fields_are_shared)
     CHECK_STRING(take_log(), "");
     CHECK_EQ(sample_ramp(&desc, DXGI_FORMAT_R32_FLOAT, "SampleLevel(s, 1.25, 0)"), 20);
 }
+
+/* Coordinates in texels need a view of one level. */
+static ID3D12DescriptorHeap *create_one_level_heap(void)
+{
+    D3D12_RESOURCE_DESC desc = texture_desc(DXGI_FORMAT_R32_FLOAT, 2, 1, 0);
+    ID3D12DescriptorHeap *heap = create_descriptor_heap(VIEW_HEAP, 1, true);
+    ID3D12Resource *texture = create_texture(&desc, READABLE);
+
+    write_texture(texture, READABLE, 0, (float[]){0.2f, 0.6f});
+    ID3D12Device_CreateShaderResourceView(gpu.device, texture, NULL, cpu_handle(heap, 0));
+    return heap;
+}
+
+GPU_TEST(static_sampler_of_version_1_2_takes_coordinates_in_texels)
+{
+    const D3D12_DESCRIPTOR_RANGE1 range = {.RangeType = D3D12_DESCRIPTOR_RANGE_TYPE_SRV, .NumDescriptors = 1};
+    const D3D12_ROOT_PARAMETER1 parameters[] = {
+            {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, .DescriptorTable = {1, &range}},
+            {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_UAV},
+    };
+    const D3D12_STATIC_SAMPLER_DESC1 samplers[] = {
+            {D3D12_FILTER_MIN_MAG_MIP_POINT, MODE(CLAMP), .ShaderRegister = 0},
+            {D3D12_FILTER_MIN_MAG_MIP_POINT, MODE(CLAMP), .ShaderRegister = 1,
+                    .Flags = D3D12_SAMPLER_FLAG_NON_NORMALIZED_COORDINATES},
+    };
+    const D3D12_VERSIONED_ROOT_SIGNATURE_DESC desc = {
+            D3D_ROOT_SIGNATURE_VERSION_1_2, .Desc_1_1 = {2, parameters, 2, (const void *)samplers}};
+    struct probe probe = {.result_parameter = 1};
+    ID3DBlob *blob;
+
+    EXPECT_SUCCESS(D3D12SerializeVersionedRootSignature(&desc, &blob, NULL));
+    EXPECT_SUCCESS(ID3D12Device_CreateRootSignature(gpu.device, 0, ID3D10Blob_GetBufferPointer(keep(blob)),
+            ID3D10Blob_GetBufferSize(blob), &IID_ID3D12RootSignature, (void **)&probe.root_signature));
+    probe.pipeline = create_compute_pipeline(keep(probe.root_signature),
+            "RWStructuredBuffer<uint> result; Texture2D<float> t; SamplerState a : register(s0), b : register(s1);"
+            "[numthreads(1, 1, 1)] void main() { result[0] = round(100 * t.SampleLevel(a, 0.75, 0));"
+            "result[1] = round(100 * t.SampleLevel(b, 0.75, 0)); }");
+    probe.result = create_buffer(NULL, 8, D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS, WRITABLE);
+    probe_bind(&probe);
+    bind_table(0, create_one_level_heap(), 0);
+    CHECK_WORDS(probe_run(&probe), 60, 20);
+}

@@ -114,3 +114,22 @@ GPU_TEST(what_is_not_built_says_so)
             E_NOTIMPL);
     CHECK_LOG("CreateSharedHandle() is not implemented");
 }
+
+GPU_TEST(tools_get_the_vulkan_handles)
+{
+    static const IID iid = {0x11ea7a1a, 0x0f6a, 0x49bf, {0xb6, 0x12, 0x3e, 0x30, 0xf8, 0xe2, 0x01, 0xdd}};
+    const struct
+    {
+        IUnknownVtbl unknown;
+        HRESULT(STDMETHODCALLTYPE *GetVulkanHandles)(void *, VkInstance *, VkPhysicalDevice *, VkDevice *);
+    } **interop = as_interface(gpu.device, &iid);
+    VkPhysicalDevice physical_device;
+    VkInstance instance;
+    VkDevice device;
+
+    EXPECT_SUCCESS((*interop)->GetVulkanHandles(interop, &instance, &physical_device, &device));
+    CHECK_EQ(instance, vkd3d_instance_get_vk_instance(vkd3d_instance_from_device(gpu.device)));
+    CHECK_EQ(physical_device, vkd3d_get_vk_physical_device(gpu.device));
+    CHECK_EQ(device, vkd3d_get_vk_device(gpu.device));
+    CHECK_EQ(as_interface(interop, &IID_ID3D12Device), (void *)gpu.device);
+}

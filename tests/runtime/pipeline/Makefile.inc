@@ -5,6 +5,7 @@ tests_runtime_pipeline_pipeline_SOURCES = \
 	tests/runtime/pipeline/creation.c \
 	tests/runtime/pipeline/disk_cache.c \
 	tests/runtime/pipeline/libraries.c \
+	tests/runtime/pipeline/model6.c \
 	tests/runtime/pipeline/output_merger.c \
 	tests/runtime/pipeline/rasterizer.c \
 	tests/runtime/pipeline/scene.c \

@@ -23,7 +23,6 @@ GPU_TEST(invalid_state_names_its_field)
     CHECK_REFUSED(desc, HS = desc.VS, "HS");
     CHECK_REFUSED(desc, NumRenderTargets = 9, "NumRenderTargets");
     CHECK_REFUSED(desc, RTVFormats[1] = RGBA8, "RTVFormats[1]");
-    CHECK_REFUSED(desc, RTVFormats[0] = DXGI_FORMAT_BC1_UNORM, "RTVFormats[0]");
     CHECK_REFUSED(desc, SampleDesc.Count = 3, "SampleDesc.Count");
     CHECK_REFUSED(desc, NodeMask = 2, "NodeMask");
     CHECK_REFUSED(desc, PrimitiveTopologyType = D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH, "PrimitiveTopologyType");
@@ -38,6 +37,16 @@ GPU_TEST(invalid_state_names_its_field)
     CHECK_REFUSED(desc, DepthStencilState.DepthEnable = TRUE, "DepthFunc");
     CHECK_REFUSED(desc, DepthStencilState.StencilEnable = TRUE, "FrontFace");
     CHECK_REFUSED(desc, BlendState.RenderTarget[0].BlendEnable = TRUE, "SrcBlend");
+}
+
+GPU_TEST(format_that_is_no_target_counts_as_none)
+{
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = scene_desc(NULL, DXGI_FORMAT_BC1_UNORM);
+    struct target target = begin_target(RGBA8, 1, 1, NULL);
+
+    draw_with(&desc, NULL, 3);
+    CHECK_LOG("RTVFormats[0]");
+    CHECK_PIXELS(read_target(target), NULL, 0, 0);
 }
 
 GPU_TEST(input_that_no_stage_gives_is_refused)

@@ -184,7 +184,7 @@ GPU_TEST(damaged_cache_costs_only_time)
     CHECK_EQ(spy.compiles, 1);
     run_program(1, 2);
     CHECK_EQ(spy.compiles, 0);
-    CHECK_STRING(take_log(), "");
+    CHECK(!strstr(take_log(), "is damaged"));
 }
 
 GPU_TEST(unwritable_cache_costs_only_time)

@@ -82,6 +82,45 @@ GPU_TEST(wireframe_leaves_the_inside)
     CHECK_PIXELS(pixels, &(RECT){3, 3, 6, 6}, 0, 0);
 }
 
+/* The line runs along the border of two rows, but for an eighth of a pixel. */
+GPU_TEST(multisample_enable_makes_lines_wide)
+{
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = scene_desc(NULL, RGBA8);
+
+    desc.VS = compile_shader(
+            "float4 main(uint i : SV_VertexID) : SV_Position { return float4(i ? 2 : -2, 0.125, 0, 1); }", "vs_5_0");
+    desc.PrimitiveTopologyType = D3D12_PRIMITIVE_TOPOLOGY_TYPE_LINE;
+    for (int is_wide = 0; is_wide < 2; ++is_wide)
+    {
+        struct target target = begin_target(RGBA8, 2, 2, NULL);
+        struct pixels pixels;
+
+        desc.RasterizerState.MultisampleEnable = is_wide;
+        ID3D12GraphicsCommandList_IASetPrimitiveTopology(gpu.list, D3D_PRIMITIVE_TOPOLOGY_LINELIST);
+        draw_with(&desc, NULL, 2);
+        pixels = read_target(target);
+        CHECK_PIXELS(pixels, &(RECT){0, 0, 2, 1}, GREEN, 0);
+        CHECK_PIXELS(pixels, &(RECT){0, 1, 2, 2}, is_wide ? GREEN : 0, 0);
+    }
+}
+
+/* The triangle is far from any pixel's centre. */
+GPU_TEST(conservative_rasterisation_covers_what_it_touches_or_is_refused)
+{
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = scene_desc(NULL, RGBA8);
+    struct target target = begin_target(RGBA8, 1, 1, NULL);
+
+    desc.VS = compile_shader("float4 main(uint i : SV_VertexID) : SV_Position"
+                             "{ return float4(i == 1 ? 0.8 : 0.6, i == 2 ? 0.8 : 0.6, 0, 1); }",
+            "vs_5_0");
+    desc.RasterizerState.ConservativeRaster = D3D12_CONSERVATIVE_RASTERIZATION_MODE_ON;
+    if (!CHECK_EQ(try_pipeline(&desc), gpu.options.ConservativeRasterizationTier ? S_OK : E_INVALIDARG)
+            || !gpu.options.ConservativeRasterizationTier)
+        return;
+    draw_with(&desc, NULL, 3);
+    CHECK_PIXELS(read_target(target), NULL, GREEN, 0);
+}
+
 GPU_TEST(depth_is_clipped_clamped_and_biased)
 {
     static const struct

@@ -1,0 +1,181 @@
+/* Shader model 6: what the device reports works, and what it doesn't is refused. */
+
+#include "runtime/pipeline/scene.h"
+
+#include <stdio.h>
+
+#define WRITABLE D3D12_RESOURCE_STATE_UNORDERED_ACCESS
+#define FEATURE(name) \
+    ({ \
+        D3D12_FEATURE_DATA_##name data = {0}; \
+        EXPECT_SUCCESS(ID3D12Device_CheckFeatureSupport(gpu.device, D3D12_FEATURE_##name, &data, sizeof(data))); \
+        data; \
+    })
+
+static D3D_SHADER_MODEL shader_model(void)
+{
+    D3D12_FEATURE_DATA_SHADER_MODEL model = {D3D_SHADER_MODEL_6_8};
+
+    EXPECT_SUCCESS(ID3D12Device_CheckFeatureSupport(gpu.device, D3D12_FEATURE_SHADER_MODEL, &model, sizeof(model)));
+    return model.HighestShaderModel;
+}
+
+/* The source writes "RWByteAddressBuffer result". On success the pipeline is bound. */
+static HRESULT use_compute(const char *source, const char *profile, D3D12_ROOT_SIGNATURE_FLAGS flags)
+{
+    static const D3D12_ROOT_PARAMETER result = {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_UAV};
+    D3D12_COMPUTE_PIPELINE_STATE_DESC desc = {
+            .pRootSignature = create_root_signature(&(D3D12_ROOT_SIGNATURE_DESC){1, &result, .Flags = flags})};
+    void *pipeline = NULL;
+    char text[1024];
+    HRESULT hr;
+
+    snprintf(text, sizeof(text), "RWByteAddressBuffer result : register(u0); %s", source);
+    desc.CS = compile_shader(text, profile);
+    if (SUCCEEDED(hr = ID3D12Device_CreateComputePipelineState(gpu.device, &desc, &IID_ID3D12PipelineState, &pipeline)))
+    {
+        ID3D12GraphicsCommandList_SetComputeRootSignature(gpu.list, desc.pRootSignature);
+        ID3D12GraphicsCommandList_SetPipelineState(gpu.list, keep(pipeline));
+    }
+    return hr;
+}
+
+static const uint32_t *run_compute(void)
+{
+    ID3D12Resource *result = create_buffer(NULL, 256, D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS, WRITABLE);
+
+    ID3D12GraphicsCommandList_SetComputeRootUnorderedAccessView(
+            gpu.list, 0, ID3D12Resource_GetGPUVirtualAddress(result));
+    ID3D12GraphicsCommandList_Dispatch(gpu.list, 1, 1, 1);
+    return read_buffer(result, WRITABLE);
+}
+
+GPU_TEST(dxil_draws_and_has_view_0)
+{
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = scene_desc(NULL, RGBA8);
+    struct target target = begin_target(RGBA8, 2, 2, NULL);
+
+    CHECK(shader_model() >= D3D_SHADER_MODEL_6_4);
+    desc.VS = compile_shader("float4 main(uint i : SV_VertexID) : SV_Position"
+                             "{ return float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }",
+            "vs_6_0");
+    desc.PS = compile_shader(
+            "float4 colour; float4 main(uint view : SV_ViewID) : SV_Target { return colour + view; }", "ps_6_1");
+    draw_with(&desc, NULL, 3);
+    CHECK_PIXELS(read_target(target), NULL, GREEN, 0);
+}
+
+GPU_TEST(waves_have_the_size_that_the_shader_asks_for)
+{
+    const D3D12_FEATURE_DATA_D3D12_OPTIONS1 options = FEATURE(D3D12_OPTIONS1);
+
+    if (!options.WaveOps)
+        SKIP("The driver lacks some wave operations.");
+    for (uint32_t size = 4; size <= 128; size *= 2)
+    {
+        bool exists = size >= options.WaveLaneCountMin && size <= options.WaveLaneCountMax;
+        char source[256];
+        HRESULT hr;
+
+        snprintf(source, sizeof(source),
+                "[WaveSize(%u)] [numthreads(128, 1, 1)]"
+                "void main() { result.Store2(0, uint2(WaveGetLaneCount(), WaveActiveSum(2u))); }",
+                size);
+        if (CHECK_EQ(hr = use_compute(source, "cs_6_6", 0), exists ? S_OK : E_INVALIDARG) && exists)
+            CHECK_BYTES(run_compute(), ((uint32_t[]){size, 2 * size}), 8);
+        else if (FAILED(hr))
+            CHECK_LOG("WaveSize");
+    }
+}
+
+GPU_TEST(atomics_have_64_bits_if_reported)
+{
+    HRESULT hr = use_compute("[numthreads(3, 1, 1)] void main()"
+                             "{ uint64_t old; result.InterlockedAdd64(0, 0xc0000000ull, old); }",
+            "cs_6_6", 0);
+
+    if (CHECK_EQ(SUCCEEDED(hr), FEATURE(D3D12_OPTIONS11).AtomicInt64OnDescriptorHeapResourceSupported) && SUCCEEDED(hr))
+        CHECK_BYTES(run_compute(), ((uint32_t[]){0x40000000, 2}), 8);
+}
+
+GPU_TEST(shader_indexes_the_heap_if_its_root_signature_says_so)
+{
+    static const char source[] = "[numthreads(1, 1, 1)] void main() {"
+                                 "Texture2D<uint> image = ResourceDescriptorHeap[5];"
+                                 "StructuredBuffer<uint> words = ResourceDescriptorHeap[image[uint2(0, 0)]];"
+                                 "result.Store(0, words[1]); }";
+    const D3D12_SHADER_RESOURCE_VIEW_DESC view = {.ViewDimension = D3D12_SRV_DIMENSION_BUFFER,
+            .Shader4ComponentMapping = D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING,
+            .Buffer = {1, 2, sizeof(uint32_t)}};
+    const D3D12_RESOURCE_STATES state = D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
+    ID3D12DescriptorHeap *heap = create_descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, 8, true);
+    D3D12_RESOURCE_DESC desc = texture_desc(DXGI_FORMAT_R32_UINT, 1, 1, 0);
+    ID3D12Resource *image = create_texture(&desc, state);
+    HRESULT hr;
+
+    write_texture(image, state, 0, &(uint32_t){3});
+    ID3D12Device_CreateShaderResourceView(gpu.device, image, NULL, cpu_handle(heap, 5));
+    ID3D12Device_CreateShaderResourceView(
+            gpu.device, create_buffer((uint32_t[]){10, 20, 30}, 12, 0, state), &view, cpu_handle(heap, 3));
+    ID3D12GraphicsCommandList_SetDescriptorHeaps(gpu.list, 1, &heap);
+
+    CHECK_EQ(use_compute(source, "cs_6_6", 0), E_INVALIDARG);
+    CHECK_LOG("CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED");
+    hr = use_compute(source, "cs_6_6", D3D12_ROOT_SIGNATURE_FLAG_CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED);
+    if (CHECK_EQ(SUCCEEDED(hr), gpu.options.ResourceBindingTier == D3D12_RESOURCE_BINDING_TIER_3) && SUCCEEDED(hr))
+        CHECK_EQ(*run_compute(), 30);
+}
+
+#define SUBOBJECT(type, name) \
+    struct \
+    { \
+        _Alignas(void *) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE kind; \
+        type value; \
+    } name
+#define KIND(name) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_##name
+#define PAYLOAD "struct carried { float4 colour; };"
+
+GPU_TEST(amplification_shader_passes_its_payload_to_a_mesh)
+{
+    const D3D12_GRAPHICS_PIPELINE_STATE_DESC plain = scene_desc(NULL, RGBA8);
+    struct target target = begin_target(RGBA8, 2, 2, NULL);
+    struct
+    {
+        SUBOBJECT(ID3D12RootSignature *, root_signature);
+        SUBOBJECT(D3D12_SHADER_BYTECODE, amplification);
+        SUBOBJECT(D3D12_SHADER_BYTECODE, mesh);
+        SUBOBJECT(D3D12_SHADER_BYTECODE, pixel);
+        SUBOBJECT(struct D3D12_RT_FORMAT_ARRAY, targets);
+    } stream = {
+            {KIND(ROOT_SIGNATURE), plain.pRootSignature},
+            {KIND(AS),
+                    compile_shader(PAYLOAD "float4 colour; groupshared carried given; [numthreads(1, 1, 1)]"
+                                           "void main() { given.colour = colour; DispatchMesh(1, 1, 1, given); }",
+                            "as_6_5")},
+            {KIND(MS),
+                    compile_shader(PAYLOAD
+                            "struct corner { float4 position : SV_Position; }; struct face { float4 c : COLOUR; };"
+                            "[outputtopology(\"triangle\")] [numthreads(3, 1, 1)]"
+                            "void main(uint i : SV_GroupIndex, in payload carried given, out vertices corner v[3],"
+                            "out indices uint3 t[1], out primitives face f[1]) { SetMeshOutputCounts(3, 1);"
+                            "v[i].position = float4(i == 2 ? 3 : -1, i == 1 ? 3 : -1, 0, 1);"
+                            "if (!i) { t[0] = uint3(0, 1, 2); f[0].c = given.colour; } }",
+                            "ms_6_5")},
+            {KIND(PS),
+                    compile_shader("float4 main(float4 p : SV_Position, nointerpolation float4 c : COLOUR)"
+                                   ": SV_Target { return c; }",
+                            "ps_6_5")},
+            {KIND(RENDER_TARGET_FORMATS), {{RGBA8}, 1}},
+    };
+    void *pipeline;
+    HRESULT hr = ID3D12Device2_CreatePipelineState(as_interface(gpu.device, &IID_ID3D12Device2),
+            &(D3D12_PIPELINE_STATE_STREAM_DESC){sizeof(stream), &stream}, &IID_ID3D12PipelineState, &pipeline);
+
+    keep(pipeline);
+    if (!CHECK_EQ(hr, FEATURE(D3D12_OPTIONS7).MeshShaderTier ? S_OK : E_INVALIDARG, "%s", take_log()) || FAILED(hr))
+        return;
+    use_pipeline(&plain, NULL);
+    ID3D12GraphicsCommandList_SetPipelineState(gpu.list, pipeline);
+    ID3D12GraphicsCommandList6_DispatchMesh(as_interface(gpu.list, &IID_ID3D12GraphicsCommandList6), 1, 1, 1);
+    CHECK_PIXELS(read_target(target), NULL, GREEN, 0);
+}
