@@ -45,7 +45,8 @@ uint32_t ir_add_resource(struct ir_program *program, const struct ir_resource *r
 {
     VECTOR_PUSH(&program->context->arena, &program->resources, *resource);
     if (resource->flags & IR_RESOURCE_HEAP)
-        VECTOR_LAST(&program->resources).space = resource->layout == IR_LAYOUT_TYPED ? VKD3D_SHADER_EXT_HEAP_SPACE : VKD3D_SHADER_EXT_HEAP_BUFFER_SPACE;
+        VECTOR_LAST(&program->resources).space =
+                resource->layout == IR_LAYOUT_TYPED ? VKD3D_SHADER_EXT_HEAP_SPACE : VKD3D_SHADER_EXT_HEAP_BUFFER_SPACE;
     return program->resources.count - 1;
 }
 

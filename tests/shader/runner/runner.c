@@ -71,7 +71,7 @@ static void check_direct_spirv(const struct build *build, enum program_stage sta
     char *messages;
 
     /* These need features or bindings that the caller must declare. */
-    if (build->test->needs || build->model >= FIRST_DXIL_MODEL)
+    if (build->test->needs || build->model > FIRST_DXIL_MODEL)
         return;
     REQUIRE(compile_stage(build, stage, VKD3D_SHADER_TARGET_SPIRV_BINARY, &code, &messages) >= 0, "%s", messages);
     check_spirv(&code, VKD3D_SHADER_SPIRV_ENVIRONMENT_VULKAN_1_0);

@@ -376,9 +376,25 @@ static bool uses_16_bit_types(const struct match *match)
     return match->row->bases == BASES_SHORTS || strpbrk(match->row->signature, "hsw");
 }
 
+static bool is_unpacking(enum hlsl_intrinsic id)
+{
+    return id == HLSL_INTRINSIC_UNPACK_S8 || id == HLSL_INTRINSIC_UNPACK_U8;
+}
+
+/* Without 16-bit types, DXC unpacks bytes to those of minimum precision. */
+static const struct hlsl_expr *with_minimum_precision(struct checker *c, const struct hlsl_expr *call)
+{
+    struct hlsl_expr *result = arena_copy(c->arena, call, sizeof(*call));
+
+    if (hlsl_is_numeric(call->type))
+        result->type = hlsl_type_with_base(call->type, call->type->base == HLSL_INT16 ? HLSL_MIN16INT : HLSL_MIN16UINT);
+    return result;
+}
+
 const struct hlsl_expr *check_intrinsic(struct checker *c, const struct call *call)
 {
     struct match match = {.call = call};
+    bool lacks_types;
     bool has_row = find_row(&match);
     enum hlsl_intrinsic id = match.row->id;
 
@@ -388,12 +404,15 @@ const struct hlsl_expr *check_intrinsic(struct checker *c, const struct call *ca
         return check_operator_function(c, &match);
     if (has_row && id == HLSL_INTRINSIC_DISPATCH_MESH)
         return check_dispatch_mesh(c, &match);
-    if (!c->dialect->has_16_bit_types && match.row->availability.model >= 60 && uses_16_bit_types(&match))
+    lacks_types = !c->dialect->has_16_bit_types && match.row->availability.model >= 60 && uses_16_bit_types(&match);
+    if (lacks_types && !is_unpacking(id))
         return check_error(c, call->location, "%s() needs shader model %u.%u and the option for 16-bit types",
                 call->name->text, match.row->availability.model / 10, match.row->availability.model % 10);
     if (!has_row || !match_arguments(c, &match))
         return report_mismatch(c, &match, describe_parameters(c, &match));
 
+    if (lacks_types)
+        return with_minimum_precision(c, apply_signature(c, &match));
     if (id == HLSL_INTRINSIC_MUL)
         return check_mul(c, &match);
     if (id == HLSL_INTRINSIC_TRANSPOSE || id == HLSL_INTRINSIC_DETERMINANT)
