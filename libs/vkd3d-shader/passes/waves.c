@@ -57,23 +57,37 @@ static ir_ref equals_first_lane(struct ir_builder *b, ir_ref value)
     return equal;
 }
 
-/* Ends a loop that serves one group of lanes each time round. The value is made before the lanes part, so it does not
- * matter where a driver brings them together again. */
-static ir_ref leave_when_served(struct ir_builder *b, ir_ref loop, ir_ref is_served, ir_ref value)
+/* Begins a loop that serves one group of lanes each time round. A lane takes its value round once more before it
+ * leaves, since lavapipe 22 gives a value that is used straight from a loop's body to all lanes from the last round. */
+static ir_ref begin_serving(struct ir_builder *b, ir_type type)
 {
+    const ir_lane none = IR_LANE(ir_splat(b, ir_scalar_of(type), 0), 0);
+    const ir_lane first_values[] = {IR_LANE(ir_splat(b, IR_BOOL, 0), 0), none, none, none, none};
+    ir_ref loop = ir_loop(b, first_values, 1 + ir_width(type), 0), was_served = ir_parameter(b, loop, IR_BOOL);
+    ir_ref value = ir_parameter(b, loop, type);
     const ir_lane lanes[] = {IR_LANE(value, 0), IR_LANE(value, 1), IR_LANE(value, 2), IR_LANE(value, 3)};
-    ir_type type = ir_type_of(b, value);
 
-    ir_if(b, is_served, 0);
+    ir_if(b, was_served, 0);
     ir_exit(b, loop, lanes, ir_width(type));
     ir_end(b);
+    return loop;
+}
+
+/* The value is made before the lanes part, so it does not matter where a driver brings them together again. */
+static ir_ref leave_when_served(struct ir_builder *b, ir_ref loop, ir_ref is_served, ir_ref value)
+{
+    const ir_lane lanes[] = {
+            IR_LANE(is_served, 0), IR_LANE(value, 0), IR_LANE(value, 1), IR_LANE(value, 2), IR_LANE(value, 3)};
+    ir_type type = ir_type_of(b, value);
+
+    ir_continue(b, loop, lanes, 1 + ir_width(type));
     ir_end(b);
     return ir_result(b, loop, type);
 }
 
-static ir_ref match(struct ir_builder *b, UNUSED const struct ir_instr *instr, const ir_ref *operands)
+static ir_ref match(struct ir_builder *b, const struct ir_instr *instr, const ir_ref *operands)
 {
-    ir_ref loop = ir_loop(b, NULL, 0, 0), is_served = equals_first_lane(b, operands[0]);
+    ir_ref loop = begin_serving(b, instr->type), is_served = equals_first_lane(b, operands[0]);
 
     return leave_when_served(b, loop, is_served, ballot(b, is_served));
 }
@@ -82,7 +96,7 @@ static ir_ref match(struct ir_builder *b, UNUSED const struct ir_instr *instr, c
 static ir_ref prefix_each_partition(struct ir_builder *b, const struct ir_instr *instr, const ir_ref *operands)
 {
     ir_ref partition = ir_binary(b, IR_OP_AND, operands[1], ballot(b, ir_splat(b, IR_BOOL, 1)));
-    ir_ref loop = ir_loop(b, NULL, 0, 0), is_served = equals_first_lane(b, partition);
+    ir_ref loop = begin_serving(b, instr->type), is_served = equals_first_lane(b, partition);
     ir_ref value = ir_select(b, is_served, operands[0], identity(b, instr));
 
     return leave_when_served(
