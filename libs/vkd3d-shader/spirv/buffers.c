@@ -15,26 +15,38 @@ enum record_word
 
 #define RECORD_TYPE IR_VECTOR(IR_I32, 4)
 
-static spirv_id load_record(struct spirv_writer *w, ir_ref descriptor)
+static spirv_id records_variable(struct spirv_writer *w)
 {
     const struct vkd3d_shader_ext_binding_info *heaps = w->target->layout.heaps;
-    spirv_id index = spirv_descriptor_index(w, descriptor, spirv_binding(w, descriptor, false));
     struct spirv_module *m = w->m;
-    SpvStorageClass storage = spirv_storage_class(m, SPIRV_STORAGE_BUFFER);
-    spirv_id type = spirv_type(m, RECORD_TYPE), pointer;
 
     if (!w->buffer_records)
     {
         spirv_id block = spirv_storage_block(m, RECORD_TYPE);
 
         SPIRV_DECORATE_MEMBER(m, block, 0, SpvDecorationNonWritable);
-        w->buffer_records = spirv_variable(m, storage, block, 0);
+        w->buffer_records = spirv_variable(m, spirv_storage_class(m, SPIRV_STORAGE_BUFFER), block, 0);
         spirv_name(m, w->buffer_records, "buffer_records");
         spirv_decorate_binding(w, w->buffer_records, heaps->record_set, heaps->record_binding);
     }
-    pointer = SPIRV_OP(
-            m, SpvOpAccessChain, spirv_pointer_type(m, storage, type), w->buffer_records, spirv_u32(m, 0), index);
-    return SPIRV_OP(m, SpvOpLoad, type, pointer);
+    return w->buffer_records;
+}
+
+spirv_id spirv_clamp_to_heap(struct spirv_writer *w, spirv_id index)
+{
+    spirv_id type = spirv_type(w->m, IR_I32), count = SPIRV_OP(w->m, SpvOpArrayLength, type, records_variable(w), 0);
+
+    return SPIRV_GLSL(w->m, GLSLstd450UMin, type, index, spirv_add(w->m, count, UINT32_MAX));
+}
+
+static spirv_id load_record(struct spirv_writer *w, ir_ref descriptor)
+{
+    spirv_id index = spirv_descriptor_index(w, descriptor, spirv_binding(w, descriptor, false));
+    struct spirv_module *m = w->m;
+    spirv_id type = spirv_type(m, RECORD_TYPE), records = records_variable(w);
+    spirv_id pointer_type = spirv_pointer_type(m, spirv_storage_class(m, SPIRV_STORAGE_BUFFER), type);
+
+    return SPIRV_OP(m, SpvOpLoad, type, SPIRV_OP(m, SpvOpAccessChain, pointer_type, records, spirv_u32(m, 0), index));
 }
 
 static spirv_id address_pointer_type(struct spirv_writer *w, spirv_id type)

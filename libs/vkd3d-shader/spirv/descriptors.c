@@ -310,12 +310,18 @@ spirv_id spirv_mark_non_uniform(struct spirv_writer *w, ir_ref descriptor, spirv
     return id;
 }
 
-static void require_array_access(struct spirv_writer *w, ir_ref descriptor, const struct spirv_descriptor *target)
+static spirv_id index_into_array(struct spirv_writer *w, ir_ref descriptor, const struct spirv_descriptor *target)
 {
     const struct ir_instr *instr = ir_at(w->code, descriptor);
+    spirv_id index = spirv_descriptor_index(w, descriptor, target->binding);
 
     if (target->binding->word == IR_NO_WORD && ir_at(w->code, instr->src[0])->op == IR_OP_CONSTANT)
-        return;
+    {
+        if (target->class != SPIRV_UNIFORM_BUFFER || target->binding->kind != IR_BINDING_HEAP)
+            return index;
+        /* NVIDIA's driver reads zeros from a uniform buffer at a constant place in a heap, so it is not told. */
+        index = spirv_clamp_to_heap(w, index);
+    }
 
     if (indexing[target->class].dynamic_needs_extension)
         require_indexing(w, indexing[target->class].dynamic, "a varying index into an array of buffers");
@@ -323,6 +329,7 @@ static void require_array_access(struct spirv_writer *w, ir_ref descriptor, cons
         spirv_require(w->m, indexing[target->class].dynamic, NULL);
     if (instr->flags & IR_NON_UNIFORM)
         require_indexing(w, indexing[target->class].non_uniform, "NonUniformResourceIndex()");
+    return index;
 }
 
 static spirv_id pointer_into(struct spirv_writer *w, ir_ref descriptor, const struct spirv_descriptor *target,
@@ -331,10 +338,7 @@ static spirv_id pointer_into(struct spirv_writer *w, ir_ref descriptor, const st
     uint32_t words[4] = {target->variable}, length = 1;
 
     if (target->binding->array_length)
-    {
-        require_array_access(w, descriptor, target);
-        words[length++] = spirv_descriptor_index(w, descriptor, target->binding);
-    }
+        words[length++] = index_into_array(w, descriptor, target);
     for (unsigned int i = 0; i < count; ++i)
         words[length++] = indices[i];
     if (length == 1)
