@@ -44,10 +44,10 @@ AS_IF([test $windows = no],
      AC_SEARCH_LIBS([sqrt], [m], [], [AC_MSG_ERROR([the maths library is needed.])])])
 
 dnl Leaving out most of <windows.h> saves time in compiling. The x87 would round folded constants differently, and
-dnl 32-bit callers align the stack to only 4 bytes.
+dnl 32-bit callers align the stack to only 4 bytes. A difference of pointers is an int there, and would draw warnings.
 AS_IF([test $windows = yes],
     [PLATFORM_CPPFLAGS="-DWIN32_LEAN_AND_MEAN -DCOM_NO_WINDOWS_H -D_FILE_OFFSET_BITS=64"
-     AS_CASE([$host_cpu], [i?86], [PLATFORM_CFLAGS="-msse2 -mfpmath=sse -mstackrealign"])])
+     AS_CASE([$host_cpu], [i?86], [PLATFORM_CFLAGS="-msse2 -mfpmath=sse -mstackrealign -Wno-sign-compare"])])
 AC_SUBST([PLATFORM_CPPFLAGS])
 AC_SUBST([PLATFORM_CFLAGS])
 

@@ -12,6 +12,7 @@ struct watch
     struct watch *next;
     struct vkd3d_instance *instance;
     VkPhysicalDevice adapter;
+    LUID luid;
     ID3D12Device *device; /* Not held. NULL once it is known to be dying. */
 };
 
@@ -131,7 +132,8 @@ static ID3D12Device *take_existing(const struct vkd3d_device_create_info *info)
     mutex_lock(&watch_lock);
     for (struct watch *watch = watches; watch && !device; watch = watch->next)
     {
-        if (!watch->device || watch->instance != info->instance || watch->adapter != info->vk_physical_device)
+        if (!watch->device || watch->instance != info->instance || watch->adapter != info->vk_physical_device
+                || memcmp(&watch->luid, &info->adapter_luid, sizeof(LUID)) != 0)
             continue;
         /* A count that was 0 means that another thread is destroying the device, and has yet to release the watch. */
         if (ID3D12Device_AddRef(watch->device) == 1)
@@ -151,7 +153,8 @@ static HRESULT share(const struct vkd3d_device_create_info *info, ID3D12Device *
         return E_OUTOFMEMORY;
 
     mutex_lock(&watch_lock);
-    *watch = (struct watch){{&watch_vtbl}, 1, watches, info->instance, info->vk_physical_device, device};
+    *watch = (struct watch){
+            {&watch_vtbl}, 1, watches, info->instance, info->vk_physical_device, info->adapter_luid, device};
     watches = watch;
     mutex_unlock(&watch_lock);
 

@@ -2,6 +2,8 @@
 
 #include "windows/not_built.h"
 
+/* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
+
 NOT_BUILT(GetBehaviorValue, const char *name, UINT64 *value)
 NOT_BUILT(SetAppCompatStringPointer, SIZE_T size, const char *text)
 NOT_BUILT_MAKER(D3D12CoreCreateLayeredDevice, const void *arguments, DWORD size, const void *device, REFIID iid)
@@ -33,3 +35,5 @@ void WINAPI D3D12PIXNotifyWakeFromFenceSignal(HANDLE event)
 void WINAPI D3D12PIXReportCounter(const WCHAR *name, float value)
 {
 }
+
+/* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */

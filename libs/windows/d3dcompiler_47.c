@@ -2,6 +2,8 @@
 
 #include "windows/not_built.h"
 
+/* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
+
 HRESULT WINAPI D3DAssemble(const void *data, SIZE_T size, const char *filename, const D3D_SHADER_MACRO *macros,
         ID3DInclude *include, UINT flags, ID3DBlob **shader, ID3DBlob **messages)
 {
@@ -34,3 +36,5 @@ NOT_BUILT(D3DGetTraceInstructionOffsets, const void *data, SIZE_T size, UINT fla
 
 NOT_BUILT(D3DReturnFailure1, UINT first, UINT second, UINT third)
 NOT_BUILT(DebugSetMute, void)
+
+/* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */

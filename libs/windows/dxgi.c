@@ -2,6 +2,8 @@
 
 #include "windows/not_built.h"
 
+/* NOLINTBEGIN(misc-unused-parameters, readability-non-const-parameter) */
+
 /* These two have the arguments that Wine's d3d11.dll gives them, as nothing else can call them. */
 HRESULT WINAPI DXGID3D10CreateDevice(HMODULE core, IUnknown *factory, IUnknown *adapter, UINT flags,
         const D3D_FEATURE_LEVEL *levels, UINT level_count, void **device)
@@ -29,3 +31,5 @@ DWORD WINAPI PIXGetCaptureState(void)
 {
     return 0;
 }
+
+/* NOLINTEND(misc-unused-parameters, readability-non-const-parameter) */

@@ -52,7 +52,7 @@ TEST(what_is_not_built_says_so)
     void *module = &module;
 
     CHECK_EQ(load_module("", 1, &module), E_NOTIMPL);
-    CHECK_EQ(module, NULL);
+    CHECK(!module);
 }
 
 TEST(an_agility_game_gets_this_runtime)
@@ -69,7 +69,7 @@ TEST(an_agility_game_gets_this_runtime)
     CHECK_CONTAINS(_strlwr(path), "\\windows\\sys");
     REQUIRE(version = (const UINT *)(void *)GetProcAddress(core, "D3D12SDKVersion"));
     CHECK(*version >= D3D12SDKVersion, "%u", *version);
-    CHECK_EQ((void *)GetProcAddress(core, "D3D12GetInterface"), (void *)get_interface);
+    CHECK((void *)GetProcAddress(core, "D3D12GetInterface") == (void *)get_interface);
 
     REQUIRE_OK(get_interface(&sdk_configuration_clsid, &IID_IUnknown, (void **)&configuration));
     CHECK_EQ(RELEASE(configuration), 0);
@@ -92,7 +92,7 @@ TEST(a_device_has_the_luid_of_its_adapter)
     luid = ID3D12Device_GetAdapterLuid(unnamed);
     CHECK_BYTES(&luid, &desc.AdapterLuid, sizeof(luid));
     REQUIRE_OK(D3D12CreateDevice((IUnknown *)adapter, D3D_FEATURE_LEVEL_11_0, &IID_ID3D12Device, (void **)&named));
-    CHECK_EQ(named, unnamed);
+    CHECK(named == unnamed);
     RELEASE(named);
     CHECK_EQ(RELEASE(unnamed), 0);
 

@@ -228,7 +228,7 @@ static void check_runtime(const ID3D12Device *device)
 
     REQUIRE(expected);
     REQUIRE(VirtualQuery(device->lpVtbl, &memory, sizeof(memory)));
-    CHECK_EQ(memory.AllocationBase, (void *)GetModuleHandleA(expected), "for %s", expected);
+    CHECK(memory.AllocationBase == GetModuleHandleA(expected), "for %s", expected);
 }
 
 TEST(frames_reach_the_screen)
