@@ -10,6 +10,7 @@ tests_runtime_command_command_SOURCES = \
 	tests/runtime/command/generated.c \
 	tests/runtime/command/lists.c \
 	tests/runtime/command/markers.c \
+	tests/runtime/command/meshes.c \
 	tests/runtime/command/predication.c \
 	tests/runtime/command/queries.c \
 	tests/runtime/command/render_passes.c \

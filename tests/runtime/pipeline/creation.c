@@ -110,12 +110,6 @@ GPU_TEST(root_signature_can_come_from_a_shader)
     CHECK_PIXELS(read_target(target), NULL, GREEN, 0);
 }
 
-#define SUBOBJECT(type, name) \
-    struct \
-    { \
-        _Alignas(void *) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE kind; \
-        type value; \
-    } name
 #define KIND(name) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_##name
 
 struct stream

@@ -58,6 +58,14 @@ void *keep_memory(void *memory);
 void *as_interface(void *object, const IID *iid);
 ULONG reference_count(void *object);
 
+/* A member of a pipeline state stream. */
+#define SUBOBJECT(type, name) \
+    struct \
+    { \
+        _Alignas(void *) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE kind; \
+        type value; \
+    } name
+
 /* What the libraries have logged, down to warnings, since the test began or the log was last taken. */
 const char *take_log(void);
 #define CHECK_LOG(part, ...) CHECK_CONTAINS(take_log(), part, __VA_ARGS__)

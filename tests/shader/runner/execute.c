@@ -246,13 +246,6 @@ static void dispatch(
     ID3D12GraphicsCommandList_Dispatch(gpu.list, execution->test->groups, 1, 1);
 }
 
-#define SUBOBJECT(type, name) \
-    struct \
-    { \
-        _Alignas(void *) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE kind; \
-        type value; \
-    } name
-
 static void draw_meshes(const struct program_case *test, const D3D12_GRAPHICS_PIPELINE_STATE_DESC *base,
         const D3D12_SHADER_BYTECODE *shaders)
 {
