@@ -5,6 +5,9 @@
 #include "resource/resource.h"
 #include "vkd3d-common/base.h"
 
+/* <windows.h> has this name, and would spoil the names that are pasted from it. */
+#undef GENERIC_READ
+
 #define STATE(name) D3D12_RESOURCE_STATE_##name
 #define STAGE(name) VK_PIPELINE_STAGE_2_##name##_BIT
 #define ACCESS(name) VK_ACCESS_2_##name##_BIT
