@@ -56,7 +56,7 @@ static VkResult VKAPI_CALL spy_CreateDevice(VkPhysicalDevice adapter, const VkDe
 #define INTERCEPT(function, real) \
     if (found && !strcmp(name, "vk" #function)) \
     { \
-        real = (PFN_vk##function)found; \
+        (real) = (PFN_vk##function)found; \
         return (PFN_vkVoidFunction)spy_##function; \
     }
 
