@@ -251,6 +251,8 @@ void fixture_run(void (*test)(void), bool misuse)
     static struct once once = ONCE_INIT;
 
     once_run(&once, start_logging);
+    /* Even a program that is run by hand keeps out of the user's cache. */
+    setenv("VKD3D_SHADER_CACHE_PATH", "0", 0);
     clean_up();
     if (!shared_device)
         EXPECT_SUCCESS(create_other_device(&shared_device));
