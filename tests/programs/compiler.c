@@ -31,6 +31,15 @@ TEST(bytecode_becomes_dxil_of_the_chosen_model)
     CHECK_STRING(shell_succeeds("vkd3d-dxbc -o - -x t:PSV0 a.dxil | od -An -tx1 -N1"), " 24\n");
 }
 
+TEST(model_6_takes_a_language_version_and_16_bit_types)
+{
+    start();
+    shell_write_text("b.hlsl", "int16_t2 main(bool2 b : B) : SV_Target { return b && b.yx; }\n");
+    CHECK_CONTAINS(shell_succeeds("vkd3d-compiler -p ps_6_2 --hlsl-version=2018 --enable-16bit-types b.hlsl"
+                                  " | vkd3d-compiler -b d3d-asm"),
+            "storeOutput.i16");
+}
+
 TEST(pipes_give_what_files_give)
 {
     start();

@@ -32,6 +32,12 @@ static void check_failure(const char *source, ID3DInclude *include, UINT flags, 
     release_blob(errors);
 }
 
+TEST(a_profile_of_model_6_gives_dxil)
+{
+    check_code_contains(
+            compile(red_shader, "ps_6_0", 0), "@dx.op.storeOutput.f32(i32 5, i32 0, i32 0, i8 0, float 1.0");
+}
+
 TEST(a_shader_compiles_and_disassembles)
 {
     ID3DBlob *code = compile(red_shader, "ps_4_0", 0), *text = NULL;

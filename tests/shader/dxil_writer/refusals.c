@@ -32,6 +32,14 @@ TEST(a_counter_goes_one_way)
             "not both");
 }
 
+TEST(a_conversion_cannot_reorder_a_register)
+{
+    CHECK_CONTAINS(
+            refusal("ps_5_0",
+                    "uint main(uint a : SV_PrimitiveID, uint b : SV_ViewportArrayIndex) : SV_Target { return a + b; }"),
+            "SV_ViewportArrayIndex follows SV_PrimitiveID in register 0");
+}
+
 static const char *with_root_signature(const char *signature, const char *declaration)
 {
     static char source[512];

@@ -204,6 +204,31 @@ static void choose_interpolation(struct dxil_written_signature *signature)
     }
 }
 
+/* Within a register, DXIL wants ordinary values first, and last those that the system may generate. */
+static unsigned int column_rank(const struct dxil_written_element *element)
+{
+    if (element->semantic == DXIL_SEMANTIC_PRIMITIVE_ID || element->semantic == DXIL_SEMANTIC_IS_FRONT_FACE)
+        return 2;
+    return element->semantic != DXIL_SEMANTIC_ARBITRARY;
+}
+
+/* To reorder them would break the link with a stage that declares only some of them. */
+static void check_columns(const struct dxil_writer *w, const struct dxil_written_signature *signature)
+{
+    const struct dxil_written_element *end = signature->elements + signature->count;
+
+    for (const struct dxil_written_element *left = signature->elements; left < end; ++left)
+    {
+        for (const struct dxil_written_element *right = signature->elements; right < end; ++right)
+        {
+            if (left->stream == right->stream && left->first_row == right->first_row
+                    && left->first_column < right->first_column && column_rank(left) > column_rank(right))
+                shader_invalid(w->context, "%s follows %s in register %d, and DXIL allows only the other order",
+                        right->name, left->name, left->first_row);
+        }
+    }
+}
+
 static bool is_interpolated(enum ir_stage stage, enum signature_kind kind)
 {
     if (kind == SIGNATURE_PATCH_CONSTANT)
@@ -230,6 +255,8 @@ void dxil_plan_signatures(struct dxil_writer *w)
             move_factors_last(signature);
         if (program->major < 6 && is_interpolated(program->stage, kind))
             choose_interpolation(signature);
+        if (program->major < 6)
+            check_columns(w, signature);
         for (uint32_t i = 0; i < signature->count; ++i)
         {
             const struct dxil_written_element *element = &signature->elements[i];
