@@ -126,12 +126,6 @@ GPU_TEST(shader_indexes_the_heap_if_its_root_signature_says_so)
         CHECK_EQ(*run_compute(), 30);
 }
 
-#define SUBOBJECT(type, name) \
-    struct \
-    { \
-        _Alignas(void *) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE kind; \
-        type value; \
-    } name
 #define KIND(name) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_##name
 #define PAYLOAD "struct carried { float4 colour; };"
 
