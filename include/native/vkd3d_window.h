@@ -23,7 +23,7 @@ enum vkd3d_window_type
     VKD3D_WINDOW_SDL3 = 2,
     /** Needs "display", an xcb_connection_t, and "id". */
     VKD3D_WINDOW_XCB = 3,
-    /** Needs "display", a Display, and "id". */
+    /** Needs "display", a Display, and "id". Before libX11 1.8, call XInitThreads() first. */
     VKD3D_WINDOW_XLIB = 4,
     /** Needs "display", a wl_display; "window", a wl_surface; and "width" and "height". */
     VKD3D_WINDOW_WAYLAND = 5,

@@ -69,7 +69,7 @@ bool window_enter_fullscreen(HWND handle, const RECT *monitor_area, struct windo
     return place(handle,
             &(struct window_placement){
                     *monitor_area, saved->style & ~FRAME_STYLES, saved->extended_style & ~FRAME_EXTENDED_STYLES},
-            HWND_TOPMOST);
+            HWND_TOP);
 }
 
 void window_leave_fullscreen(HWND handle, const struct window_placement *saved)

@@ -43,6 +43,7 @@ TEST(a_wait_for_all_takes_all_or_none)
     const HANDLE events[] = {CreateEvent(NULL, FALSE, FALSE, NULL), CreateEvent(NULL, FALSE, TRUE, NULL)};
     pthread_t thread;
 
+    CHECK_EQ(WaitForMultipleObjects(2, (HANDLE[]){events[1], events[1]}, TRUE, INFINITE), WAIT_FAILED);
     CHECK_EQ(WaitForMultipleObjects(2, events, TRUE, 1), WAIT_TIMEOUT);
     CHECK_EQ(WaitForMultipleObjects(2, events, FALSE, 0), WAIT_OBJECT_0 + 1);
 

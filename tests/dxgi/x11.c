@@ -110,13 +110,13 @@ DXGI_TEST(buffers_are_stretched_to_a_window_that_was_resized)
     paint(chain, GREEN, NULL);
     paint(chain, BLUE, &(RECT){0, 0, WIDTH / 2, HEIGHT / 2});
     resize_window(&window, 2 * WIDTH, 2 * HEIGHT);
-    CHECK_EQ(IDXGISwapChain4_Present(chain, 1, DXGI_PRESENT_DO_NOT_SEQUENCE), S_OK);
+    CHECK_EQ(IDXGISwapChain4_Present(chain, 1, 0), S_OK);
     CHECK_SCREEN(WIDTH - 2, HEIGHT - 2, BLUE);
     CHECK_SCREEN(2 * WIDTH - 1, 2 * HEIGHT - 1, GREEN);
 
     CHECK_EQ(IDXGISwapChain4_SetSourceSize(chain, WIDTH + 1, 1), E_INVALIDARG);
     CHECK_EQ(IDXGISwapChain4_SetSourceSize(chain, WIDTH / 4, HEIGHT / 4), S_OK);
-    CHECK_EQ(IDXGISwapChain4_Present(chain, 1, 0), S_OK);
+    CHECK_EQ(IDXGISwapChain4_Present(chain, 1, DXGI_PRESENT_DO_NOT_SEQUENCE), S_OK);
     CHECK_SCREEN(2 * WIDTH - 1, 2 * HEIGHT - 1, BLUE);
     CHECK_EQ(read_buffer(chain, 0), RED);
 }
@@ -146,13 +146,13 @@ DXGI_TEST(a_frame_keeps_its_place_on_a_parked_queue)
     REQUIRE(!ID3D12Device_CreateFence(dxgi.device, 0, 0, &IID_ID3D12Fence, (void **)&fence));
     ID3D12CommandQueue_Wait(dxgi.queue, keep(fence), 1);
     paint(chain, GREEN, NULL);
-    CHECK_EQ(IDXGISwapChain4_Present(chain, 0, DXGI_PRESENT_DO_NOT_SEQUENCE), S_OK);
+    CHECK_EQ(IDXGISwapChain4_Present(chain, 0, 0), S_OK);
     paint(chain, RED, NULL);
     Sleep(20);
     CHECK_EQ(screen_pixel(0, 0), BLUE);
 
     ID3D12Fence_Signal(fence, 1);
-    CHECK_EQ(read_buffer(chain, 1), RED);
+    CHECK_EQ(read_buffer(chain, 0), RED);
     CHECK_SCREEN(0, 0, GREEN);
 }
 

@@ -144,7 +144,14 @@ DWORD WaitForMultipleObjects(DWORD count, const HANDLE *handles, BOOL all, DWORD
     if (!check(handles && count && count <= MAXIMUM_WAIT_OBJECTS, ERROR_INVALID_PARAMETER))
         return WAIT_FAILED;
     for (DWORD i = 0; i < count; ++i)
+    {
         polled[i] = (struct pollfd){.fd = fd_of(handles[i]), .events = POLLIN};
+        for (DWORD j = 0; all && j < i; ++j)
+        {
+            if (!check(handles[i] != handles[j], ERROR_INVALID_PARAMETER))
+                return WAIT_FAILED;
+        }
+    }
 
     /* The first round doesn't block, so that poll(), which passes over a negative descriptor, can't wait for one. */
     for (int timeout = 0;;)

@@ -28,6 +28,7 @@ struct sdl2_system_info
 /* Where the versions differ in a result, it isn't read. */
 /* clang-format off */
 #define SHARED_FUNCTIONS(X) \
+    X(const char *, SDL_GetCurrentVideoDriver, (void)) \
     X(uint32_t, SDL_GetWindowID, (void *window)) \
     X(void *, SDL_GetWindowFromID, (uint32_t id)) \
     X(void, SDL_GetWindowPosition, (void *window, int *x, int *y)) \
@@ -144,9 +145,18 @@ static bool sdl3_set_fullscreen(const struct window *window, bool fullscreen)
 static const struct window_system sdl2_system = {sdl2_get_area, sdl2_set_size, sdl2_set_fullscreen, NULL};
 static const struct window_system sdl3_system = {sdl3_get_area, sdl3_set_size, sdl3_set_fullscreen, NULL};
 
-/* A window of any other video driver, such as "offscreen", is headless. */
-static HRESULT attach_underlying(
-        struct window *window, const struct window_system *system, void *display, uint32_t x_id, void *surface)
+static HRESULT attach_unseen(const struct shared_functions *sdl, struct window *window)
+{
+    const char *driver = sdl->SDL_GetCurrentVideoDriver();
+
+    if (!strcmp(driver, "offscreen") || !strcmp(driver, "dummy"))
+        return headless_attach(window);
+    LOG_ERROR("SDL's video driver \"%s\" gives no X11 or Wayland window.", driver);
+    return DXGI_ERROR_UNSUPPORTED;
+}
+
+static HRESULT attach_underlying(const struct shared_functions *sdl, struct window *window,
+        const struct window_system *system, void *display, uint32_t x_id, void *surface)
 {
     HRESULT hr;
 
@@ -155,7 +165,7 @@ static HRESULT attach_underlying(
     if (x_id)
         hr = xlib_attach(window, display, x_id);
     else
-        hr = surface ? wayland_attach(window, display, surface) : headless_attach(window);
+        hr = surface ? wayland_attach(window, display, surface) : attach_unseen(sdl, window);
     window->underlying = window->system;
     window->system = system;
     return hr;
@@ -175,8 +185,8 @@ HRESULT sdl2_attach(struct window *window, void *sdl_window)
     window->sdl_id = sdl2.shared.SDL_GetWindowID(sdl_window);
     sdl2.SDL_GetVersion(info.version);
     sdl2.SDL_GetWindowWMInfo(sdl_window, &info);
-    return attach_underlying(window, &sdl2_system, info.display, info.system == SDL2_SYSTEM_X11 ? info.id : 0,
-            info.system == SDL2_SYSTEM_WAYLAND ? info.surface : NULL);
+    return attach_underlying(&sdl2.shared, window, &sdl2_system, info.display,
+            info.system == SDL2_SYSTEM_X11 ? info.id : 0, info.system == SDL2_SYSTEM_WAYLAND ? info.surface : NULL);
 }
 
 HRESULT sdl3_attach(struct window *window, void *sdl_window)
@@ -193,7 +203,7 @@ HRESULT sdl3_attach(struct window *window, void *sdl_window)
     window->sdl_id = sdl3.shared.SDL_GetWindowID(sdl_window);
     properties = sdl3.SDL_GetWindowProperties(sdl_window);
     x_id = sdl3.SDL_GetNumberProperty(properties, "SDL.window.x11.window", 0);
-    return attach_underlying(window, &sdl3_system,
+    return attach_underlying(&sdl3.shared, window, &sdl3_system,
             sdl3.SDL_GetPointerProperty(
                     properties, x_id ? "SDL.window.x11.display" : "SDL.window.wayland.display", NULL),
             x_id, sdl3.SDL_GetPointerProperty(properties, "SDL.window.wayland.surface", NULL));

@@ -15,6 +15,8 @@ typedef uint32_t xcb_visualid_t, xcb_window_t;
 #define TO_WINDOW_MANAGER 0x180000 /* SubstructureNotify and SubstructureRedirect. */
 #define FROM_APPLICATION 1
 
+#define WINDOW_MANAGER_MILLISECONDS 200
+
 struct cookie
 {
     unsigned int sequence;
@@ -216,11 +218,19 @@ static bool x11_set_fullscreen(const struct window *window, bool fullscreen)
             .type = atom_named(window->display, "_NET_WM_STATE"),
             .data = {fullscreen, atom_named(window->display, "_NET_WM_STATE_FULLSCREEN"), 0, FROM_APPLICATION},
     };
-    struct geometry_reply geometry;
+    uint64_t deadline = deadline_after(WINDOW_MANAGER_MILLISECONDS);
+    struct geometry_reply geometry, now;
 
-    return get_geometry(window, &geometry)
-            && succeeds(window->display,
-                    xcb.xcb_send_event_checked(window->display, false, geometry.root, TO_WINDOW_MANAGER, &message));
+    if (!get_geometry(window, &geometry)
+            || !succeeds(window->display,
+                    xcb.xcb_send_event_checked(window->display, false, geometry.root, TO_WINDOW_MANAGER, &message)))
+        return false;
+
+    /* The program asks for the new size next. There may be no window manager to give one. */
+    while (get_geometry(window, &now) && now.width == geometry.width && now.height == geometry.height
+            && monotonic_nanoseconds() < deadline)
+        Sleep(5);
+    return true;
 }
 
 static VkResult x11_create_surface(const struct window *window, const struct surface_request *request)

@@ -39,7 +39,10 @@ static HANDLE handle_of(int fd)
 
 HANDLE semaphore_create(unsigned int count)
 {
-    return handle_of(eventfd(count, EFD_CLOEXEC | EFD_NONBLOCK | EFD_SEMAPHORE));
+    int fd = eventfd(count, EFD_CLOEXEC | EFD_NONBLOCK | EFD_SEMAPHORE);
+
+    /* Descriptor 0 would be no handle, so it is left open, and the next one is taken. */
+    return fd ? handle_of(fd) : semaphore_create(count);
 }
 
 HANDLE semaphore_duplicate(HANDLE semaphore)

@@ -97,8 +97,10 @@ static void destroy_chain(struct surface *surface)
     if (!surface->vk_chain)
         return;
 
-    /* Nothing else tells when a present has done with its semaphore. */
+    /* Nothing else tells when a present has done with its semaphore. The long part of the wait is done without the
+     * queue's lock, which the program's calls need. */
     surface_finish(surface);
+    timelines_wait_idle(device);
     device->vk.QueueWaitIdle(vkd3d_acquire_vk_queue(surface->queue));
     vkd3d_release_vk_queue(surface->queue);
 

@@ -23,7 +23,7 @@ struct swap_chain
     /* Held internally, so their public counts are the program's alone. */
     struct resource *buffers[DXGI_MAX_SWAP_CHAIN_BUFFERS];
     unsigned int current_buffer;
-    struct frame settings;
+    struct frame settings; /* Its buffer is the one last presented, if any. */
     unsigned int latency;
     HANDLE latency_semaphore; /* NULL unless the program asked for one. */
 };
@@ -110,6 +110,7 @@ static HRESULT set_desc(struct swap_chain *chain, const DXGI_SWAP_CHAIN_DESC1 *d
     drop_buffers(chain->buffers);
     memcpy(chain->buffers, buffers, sizeof(buffers));
     chain->current_buffer = 0;
+    chain->settings.buffer = NULL;
 
     if (desc->Format != chain->desc.Format)
         chain->settings.color_space = default_color_space(desc->Format);
@@ -220,22 +221,33 @@ static HRESULT STDMETHODCALLTYPE SetGammaControl(IVkd3dSwapChain *iface, UINT co
     return count ? NOT_IMPLEMENTED(iface) : S_OK;
 }
 
-/* Dirty rectangles are a hint. The rest of the buffer holds the last frame, so the whole of it is always right. */
+/* Windows fills the rest of a partly drawn buffer from the last frame. */
+static void warn_of_partial_frame(const DXGI_PRESENT_PARAMETERS *parameters)
+{
+    static atomic_bool warned;
+
+    if (parameters && (parameters->DirtyRectsCount || parameters->pScrollRect) && !atomic_exchange(&warned, true))
+        LOG_FIXME("Dirty and scroll rectangles are not implemented: the whole buffer is shown, as it is.");
+}
+
 static HRESULT STDMETHODCALLTYPE Present(
-        IVkd3dSwapChain *iface, UINT sync_interval, UINT flags, UNUSED const DXGI_PRESENT_PARAMETERS *parameters)
+        IVkd3dSwapChain *iface, UINT sync_interval, UINT flags, const DXGI_PRESENT_PARAMETERS *parameters)
 {
     struct swap_chain *chain = swap_chain_from(iface);
     struct frame frame = chain->settings;
+    bool repeat = flags & DXGI_PRESENT_DO_NOT_SEQUENCE;
     HRESULT hr;
 
     if (sync_interval > MAX_SYNC_INTERVAL)
         return INVALID_CALL("SyncInterval must be from 0 to 4, not %u.", sync_interval);
     if (device_is_removed(chain->object.device))
         return DXGI_ERROR_DEVICE_REMOVED;
-    if (flags & DXGI_PRESENT_TEST)
+    if ((flags & DXGI_PRESENT_TEST) || (repeat && !chain->settings.buffer))
         return S_OK;
+    warn_of_partial_frame(parameters);
 
-    frame.buffer = chain->buffers[chain->current_buffer];
+    if (!repeat)
+        frame.buffer = chain->buffers[chain->current_buffer];
     frame.sync_interval = sync_interval;
     frame.may_tear = flags & DXGI_PRESENT_ALLOW_TEARING;
     /* A program that has the semaphore paces itself by it. */
@@ -244,7 +256,8 @@ static HRESULT STDMETHODCALLTYPE Present(
                        !(flags & DXGI_PRESENT_DO_NOT_WAIT))))
         return hr;
 
-    if (!(flags & DXGI_PRESENT_DO_NOT_SEQUENCE))
+    chain->settings.buffer = frame.buffer;
+    if (!repeat)
         chain->current_buffer = (chain->current_buffer + 1) % chain->desc.BufferCount;
     return S_OK;
 }
