@@ -27,8 +27,10 @@ ULONG release(void *object)
     return IUnknown_Release((IUnknown *)object);
 }
 
-static void clean_up(void)
+/* The device must go before exit() destroys the validation layer. */
+int main(int argc, char **argv)
 {
+    int status = test_main(argc, argv);
     void *const objects[] = {fence, views, list, allocator, dxgi.queue, dxgi.device, dxgi.factory};
 
     for (size_t i = 0; i < ARRAY_SIZE(objects); ++i)
@@ -36,6 +38,11 @@ static void clean_up(void)
         if (objects[i])
             release(objects[i]);
     }
+    return status;
+}
+
+static void remove_runtime_folder(void)
+{
     rmdir(runtime_folder);
 }
 
@@ -47,7 +54,7 @@ static void set_up(void)
     ID3D12Device *device;
 
     REQUIRE(mkdtemp(runtime_folder));
-    atexit(clean_up);
+    atexit(remove_runtime_folder);
     setenv("XDG_RUNTIME_DIR", runtime_folder, true);
     unsetenv("DISPLAY");
     unsetenv("WAYLAND_DISPLAY");

@@ -236,6 +236,13 @@ DXGI_TEST(an_xlib_display_can_close_before_the_swap_chain)
     paint_and_present(chain, GREEN);
 }
 
+/* SDL never shuts D-Bus down. */
+const char *__lsan_default_suppressions(void); /* NOLINT(bugprone-reserved-identifier) */
+const char *__lsan_default_suppressions(void) /* NOLINT(bugprone-reserved-identifier) */
+{
+    return "leak:libdbus-1";
+}
+
 DXGI_TEST(an_sdl_window_on_x11)
 {
     struct vkd3d_window_info info = {.type = VKD3D_WINDOW_SDL2};
