@@ -42,6 +42,9 @@ struct vkd3d_shader_ext_static_sampler_desc
 
 /* A container of DXIL, from HLSL or TPF. */
 #define VKD3D_SHADER_TARGET_EXT_DXBC_DXIL ((enum vkd3d_shader_target_type)0x10000)
+/* From DXIL: a container with no code, whose RDEF, STAT, signatures and declarations describe the program as they would
+ * one of shader model 5.1. */
+#define VKD3D_SHADER_TARGET_EXT_REFLECTION ((enum vkd3d_shader_target_type)0x10001)
 
 /* These two have Direct3D's values, since root signatures store them. */
 #define VKD3D_SHADER_VISIBILITY_EXT_AMPLIFICATION ((enum vkd3d_shader_visibility)6)

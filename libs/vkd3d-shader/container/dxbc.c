@@ -24,6 +24,8 @@ static void verify_checksum(
 {
     uint32_t actual[4];
 
+    if (!(stored[0] | stored[1] | stored[2] | stored[3]))
+        shader_bad_argument(context, "the container is not signed: its checksum is 0");
     dxbc_checksum(code->code, code->size, actual);
     if (memcmp(stored, actual, sizeof(actual)) != 0)
         shader_bad_argument(context,

@@ -108,6 +108,15 @@ static void print_members(struct printer *printer, const struct bitcode_value *v
     }
 }
 
+/* Floats have no sign in their operators' names. */
+static void print_operator(struct printer *printer, const struct bitcode_type *type, enum bitcode_operator kind)
+{
+    bool is_float = type->code != BITCODE_TYPE_INTEGER;
+
+    add(printer, is_float ? "f" : "");
+    add(printer, operator_names[kind] + (is_float && (kind == BITCODE_SDIV || kind == BITCODE_SREM)));
+}
+
 static void print_pointee(struct printer *printer, uint32_t pointer)
 {
     const struct bitcode_type *type = bitcode_type_of(printer->module, pointer);
@@ -146,6 +155,12 @@ static void print_value(struct printer *printer, uint32_t index, unsigned int de
             print_members(printer, value, depth);
             add(printer, " to ");
             print_type(printer, value->type);
+            add(printer, ")");
+            break;
+        case BITCODE_VALUE_BINARY:
+            print_operator(printer, type, module->operands.items[value->index + 2]);
+            add(printer, " (");
+            print_members(printer, value, depth);
             add(printer, ")");
             break;
         case BITCODE_VALUE_ADDRESS:
@@ -194,7 +209,7 @@ static void print_arithmetic(
         struct printer *printer, const struct bitcode_instruction *instruction, const uint32_t *values)
 {
     bool is_float = bitcode_type_of(printer->module, values[0])->code != BITCODE_TYPE_INTEGER;
-    const char *fast = instruction->flags & BITCODE_IS_FAST ? " fast" : "", *name;
+    const char *fast = instruction->flags & BITCODE_IS_FAST ? " fast" : "";
 
     if (instruction->code == BITCODE_COMPARE)
     {
@@ -202,9 +217,8 @@ static void print_arithmetic(
     }
     else
     {
-        name = operator_names[instruction->detail];
-        name += is_float && (instruction->detail == BITCODE_SDIV || instruction->detail == BITCODE_SREM);
-        text_printf(&printer->text, "%s%s%s ", is_float ? "f" : "", name, fast);
+        print_operator(printer, bitcode_type_of(printer->module, values[0]), instruction->detail);
+        text_printf(&printer->text, "%s ", fast);
     }
     print_typed(printer, values[0], 0);
     add(printer, ", ");

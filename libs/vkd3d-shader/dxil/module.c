@@ -184,6 +184,16 @@ static struct bitcode_value decode_compound_constant(struct bitcode_module *modu
             keep_operands(module, &value, 2, count);
             VECTOR_PUSH(module->arena, &module->operands, operands[0]);
             return value;
+        case BITCODE_CONSTANT_BINARY:
+            bitcode_expect(stream, 3, "a constant expression");
+            if (operands[0] >= BITCODE_OPERATOR_COUNT)
+                bitcode_invalid(stream, "a constant has an unknown operator");
+            value.kind = BITCODE_VALUE_BINARY;
+            keep_operands(module, &value, 1, 1);
+            value.count = 2;
+            module->operands.count = value.index + value.count;
+            VECTOR_PUSH(module->arena, &module->operands, operands[0]);
+            return value;
         case BITCODE_CONSTANT_ADDRESS:
         case BITCODE_CONSTANT_ADDRESS_IN_BOUNDS:
             bitcode_expect(stream, 2, "a constant address");
@@ -266,8 +276,8 @@ void bitcode_check_constants(const struct bitcode_module *module, uint32_t first
     {
         const struct bitcode_value *value = &module->values.items[i];
 
-        if (value->kind != BITCODE_VALUE_AGGREGATE && value->kind != BITCODE_VALUE_CAST
-                && value->kind != BITCODE_VALUE_ADDRESS)
+        if (value->kind < BITCODE_VALUE_AGGREGATE || value->kind > BITCODE_VALUE_ADDRESS
+                || value->kind == BITCODE_VALUE_DATA)
             continue;
         for (uint32_t j = 0; j < value->count; ++j)
         {

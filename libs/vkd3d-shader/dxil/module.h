@@ -29,6 +29,7 @@ enum bitcode_value_kind
     BITCODE_VALUE_AGGREGATE, /* `count` values from `index`, in `operands` */
     BITCODE_VALUE_DATA, /* `count` numbers from `index`, in `data` */
     BITCODE_VALUE_CAST, /* The value, and then the bitcode_cast, from `index`, in `operands` */
+    BITCODE_VALUE_BINARY, /* The same, with two values and a bitcode_operator. */
     BITCODE_VALUE_ADDRESS, /* A pointer and its indices, as for an aggregate. */
     BITCODE_VALUE_OTHER_CONSTANT,
     BITCODE_VALUE_VARIABLE, /* `index` is in `variables`. */

@@ -57,7 +57,7 @@ static void decode_type(struct bitcode_module *module, const char *name)
     static const struct
     {
         bool is_known;
-        int8_t size_at, first_part; /* -1 for none. */
+        int size_at, first_part; /* -1 for none. */
         bool has_one_part;
     } layouts[] = {
             [BITCODE_TYPE_VOID] = {true, -1, -1, false},

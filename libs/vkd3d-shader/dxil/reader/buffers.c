@@ -133,6 +133,9 @@ static ir_lane row_member(struct dxil_reader *reader, ir_ref row, unsigned int s
     if (size == 8)
         return IR_LANE(
                 reader_join_words(reader, reader->scalars[(int)reader_result_letter(reader)], word, word + 1), 0);
+    /* Windows drivers take a min16float from the low half of its word. */
+    if (size == 4 && reader_result_letter(reader) == 'h')
+        return IR_LANE(ir_unary(b, IR_OP_F16TOF32, ir_compose(b, IR_I32, &word)), 0);
     if (size != 2)
         return word;
     half = ir_binary_integer(b, IR_OP_USHR, ir_compose(b, IR_I32, &word), index % 2 * 16);

@@ -2,6 +2,8 @@
 
 #include "dxil/reader/reader.h"
 
+#define EXPRESSION_DEPTH_LIMIT 4
+
 ir_ref reader_join_words(struct dxil_reader *reader, enum ir_scalar scalar, ir_lane low, ir_lane high)
 {
     struct ir_builder *b = &reader->builder;
@@ -182,6 +184,10 @@ static void read_cast(struct dxil_reader *reader, uint32_t value)
         reader_refuse_type(reader, reader->module->values.items[value].type);
 
     number = cast == BITCODE_TRUNCATE ? reader_number(reader, value) : reader_extended(reader, value, is_signed);
+    /* Drivers drop a conversion to half and back, and the rounding with it, unless it goes by the bits. */
+    if (within_floats && to == 'f' && from == 'h' && reader->has_16_bit_types
+            && ir_at(b->code, number)->op == IR_OP_FTOF)
+        number = ir_unary(b, IR_OP_F16TOF32, reader_resize(reader, ir_bitcast(b, IR_I16, number), IR_I32, false));
     if (from_float)
         number = ir_convert(b, is_signed ? IR_OP_FTOI : IR_OP_FTOU, to == 'b' ? IR_I32 : scalar, number);
     if (to_float && from == 'b')
@@ -302,6 +308,32 @@ static void read_any(struct dxil_reader *reader, const uint32_t *values)
         default:
             dxil_read_memory_instruction(reader);
     }
+}
+
+/* It is read as an instruction would be, at each use. */
+ir_lane dxil_read_expression(struct dxil_reader *reader, uint32_t index)
+{
+    const struct bitcode_value *value = &reader->module->values.items[index];
+    const struct bitcode_instruction *user = reader->instruction;
+    const uint32_t *arguments = reader->arguments;
+    bool is_precise = reader->builder.precise;
+    struct bitcode_instruction instruction = {
+            .code = value->kind == BITCODE_VALUE_CAST ? BITCODE_CAST : BITCODE_BINARY,
+            .detail = reader->module->operands.items[value->index + value->count],
+            .value = index,
+            .first_operand = value->index,
+            .value_count = value->count,
+    };
+
+    if (++reader->expression_depth > EXPRESSION_DEPTH_LIMIT)
+        reader_invalid(reader, "a constant expression is nested more than %u deep", EXPRESSION_DEPTH_LIMIT);
+    reader->instruction = &instruction;
+    read_any(reader, bitcode_values(reader->module, &instruction));
+    reader->instruction = user;
+    reader->arguments = arguments;
+    reader->builder.precise = is_precise;
+    --reader->expression_depth;
+    return reader->values[index].lane;
 }
 
 void dxil_read_instruction(struct dxil_reader *reader, const struct bitcode_instruction *instruction)

@@ -101,6 +101,7 @@ struct dxil_reader
     /* The instruction being read. */
     const struct bitcode_instruction *instruction;
     const struct dxil_operation_info *operation;
+    unsigned int expression_depth;
     const uint32_t *arguments; /* Those after the operation's number. */
 };
 
@@ -130,17 +131,17 @@ unsigned int letter_width(char letter);
 
 void reader_begin_values(struct dxil_reader *reader);
 /* Gives the scalar of each lane that a value of that type has, and returns how many. */
-unsigned int reader_part_scalars(struct dxil_reader *reader, uint32_t type, uint8_t *scalars);
+unsigned int reader_part_scalars(struct dxil_reader *reader, uint32_t type_index, uint8_t *scalars);
 /* Requires the value to have the type. */
 void reader_expect_type(struct dxil_reader *reader, uint32_t value, uint32_t type);
 void reader_expect_letter(struct dxil_reader *reader, uint32_t value, char letter);
 /* A message about the instruction being read. */
 _Noreturn void reader_refuse_type(struct dxil_reader *reader, uint32_t type);
 
-struct parts reader_parts(struct dxil_reader *reader, uint32_t value);
+struct parts reader_parts(struct dxil_reader *reader, uint32_t index);
 /* These three take a number. */
-ir_lane reader_lane(struct dxil_reader *reader, uint32_t value);
-ir_ref reader_number(struct dxil_reader *reader, uint32_t value);
+ir_lane reader_lane(struct dxil_reader *reader, uint32_t index);
+ir_ref reader_number(struct dxil_reader *reader, uint32_t index);
 /* An integer that is held in more bits than it has may have anything above them; this gives it extended. */
 ir_ref reader_extended(struct dxil_reader *reader, uint32_t value, bool is_signed);
 /* Any number as another scalar of its kind. */
@@ -150,14 +151,14 @@ ir_ref reader_from_lane(struct dxil_reader *reader, ir_lane lane);
 /* Converts a lane that goes to or from storage, if the sizes differ. */
 ir_lane reader_adapt_lane(struct dxil_reader *reader, ir_lane lane, enum ir_scalar scalar, bool is_signed);
 /* Requires a constant. */
-uint32_t reader_constant(struct dxil_reader *reader, uint32_t value, const char *what, uint32_t limit);
+uint32_t reader_constant(struct dxil_reader *reader, uint32_t index, const char *what, uint32_t limit);
 
 static inline bool reader_is_undefined(const struct dxil_reader *reader, uint32_t value)
 {
     return reader->module->values.items[value].kind == BITCODE_VALUE_UNDEFINED;
 }
 
-void reader_define(struct dxil_reader *reader, uint32_t value, const struct parts *parts);
+void reader_define(struct dxil_reader *reader, uint32_t index, const struct parts *parts);
 /* Makes one object of two, as a phi or a select needs. */
 uint32_t reader_join_objects(struct dxil_reader *reader, uint32_t first, uint32_t second);
 /* These give the instruction being read its value. */
@@ -192,13 +193,15 @@ void dxil_read_blocks(struct dxil_reader *reader);
 
 /* A whole number or a float from two 32-bit lanes, the low one first. */
 ir_ref reader_join_words(struct dxil_reader *reader, enum ir_scalar scalar, ir_lane low, ir_lane high);
+/* A constant that is a cast or a binary operator, which DXC leaves where it will not fold. */
+ir_lane dxil_read_expression(struct dxil_reader *reader, uint32_t index);
 /* Reads any instruction but a phi and the last of a block. */
 void dxil_read_instruction(struct dxil_reader *reader, const struct bitcode_instruction *instruction);
 
 /* memory.c */
 
 void reader_begin_memory(struct dxil_reader *reader);
-struct parts reader_constant_pointer(struct dxil_reader *reader, uint32_t value);
+struct parts reader_constant_pointer(struct dxil_reader *reader, uint32_t index);
 void dxil_read_memory_instruction(struct dxil_reader *reader);
 
 /* calls.c */
@@ -220,7 +223,7 @@ ir_ref reader_argument_vector(struct dxil_reader *reader, unsigned int first, un
 
 /* declarations.c */
 
-void dxil_read_signatures(struct dxil_reader *reader, const struct bitcode_node *signatures);
+void dxil_read_signatures(struct dxil_reader *reader, const struct bitcode_node *lists);
 void dxil_read_resources(struct dxil_reader *reader, const struct bitcode_node *resources);
 /* The index of the resource that is a heap, as a handle's annotation describes it. */
 uint32_t reader_heap_resource(struct dxil_reader *reader, bool is_sampler, const uint32_t annotation[2]);

@@ -132,13 +132,17 @@ static struct measured_type describe_numbers(
         described->columns = type->size;
         described->name = arena_printf(reflector->arena, "%s%u", described->name, described->columns);
     }
+    else if (described->base_type == DESCRIPTION_TYPE_UINT)
+    {
+        described->name = "dword"; /* As DXC has it. */
+    }
     result.component_count = described->rows * described->columns;
     result.size = repeated_size(result.component_count / vector_count * result.alignment, vector_count, in_rows);
     return result;
 }
 
 static const struct measured_type *describe_structure(
-        struct reflector *reflector, uint32_t type, bool in_rows, unsigned int depth);
+        struct reflector *reflector, uint32_t index, bool in_rows, unsigned int depth);
 
 /* A matrix is a structure of its own, or else the innermost array. */
 static const struct measured_type *describe_member(

@@ -142,6 +142,11 @@ static ir_lane constant_member(struct dxil_reader *reader, const struct bitcode_
     return number_lane(reader, letter, member->kind == BITCODE_VALUE_NUMBER ? member->bits : 0);
 }
 
+static bool is_expression(const struct bitcode_value *value)
+{
+    return value->kind == BITCODE_VALUE_CAST || value->kind == BITCODE_VALUE_BINARY;
+}
+
 static struct parts constant_parts(struct dxil_reader *reader, uint32_t index)
 {
     const struct bitcode_value *value = &reader->module->values.items[index];
@@ -156,6 +161,8 @@ static struct parts constant_parts(struct dxil_reader *reader, uint32_t index)
     }
     if (letter == 'p')
         return reader_constant_pointer(reader, index);
+    if (is_expression(value))
+        return (struct parts){.lanes = {reader_lane(reader, index)}, .count = 1};
     parts.count = reader_part_scalars(reader, value->type, scalars);
     for (uint32_t i = 0; i < parts.count; ++i)
         parts.lanes[i] = constant_member(reader, value, i);
@@ -202,6 +209,8 @@ ir_lane reader_lane(struct dxil_reader *reader, uint32_t index)
         reader_refuse_type(reader, source->type);
     if (source->kind == BITCODE_VALUE_INSTRUCTION)
         return value->is_defined && is_in_scope(reader, source) ? value->lane : reader_parts(reader, index).lanes[0];
+    if (UNLIKELY(is_expression(source)))
+        return dxil_read_expression(reader, index);
     if (!value->lane)
         value->lane = constant_member(reader, source, 0);
     return value->lane;
@@ -360,5 +369,8 @@ ir_lane reader_adapt_lane(struct dxil_reader *reader, ir_lane lane, enum ir_scal
     value = reader_from_lane(reader, lane);
     if (ir_is_float(type) != ir_is_float(scalar))
         reader_invalid(reader, "'%s' has a type that does not fit what it reads or writes", instruction_name(reader));
+    /* As between formats, which round toward zero, and so never to infinity. */
+    if (scalar == IR_F16 && ir_scalar_of(type) == IR_F32)
+        return IR_LANE(reader_resize(reader, ir_unary(&reader->builder, IR_OP_F32TOF16, value), IR_I16, false), 0);
     return IR_LANE(reader_resize(reader, value, scalar, is_signed), 0);
 }
