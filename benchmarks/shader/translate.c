@@ -1,4 +1,4 @@
-/* Times the translation of shader model 4 and 5 bytecode to SPIR-V, through vkd3d_shader_compile(), in any number of
+/* Times the translation of TPF or DXIL programs to SPIR-V, through vkd3d_shader_compile(), in any number of
  * libraries side by side. */
 
 #include "../process.h"
@@ -19,6 +19,7 @@
 struct program
 {
     struct vkd3d_shader_code code;
+    enum vkd3d_shader_source_type type;
     unsigned int translated_by; /* A number of libraries. */
 };
 
@@ -75,7 +76,7 @@ static size_t translate(const struct compiler *compiler, const struct program *p
             .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
             .next = &target,
             .source = program->code,
-            .source_type = VKD3D_SHADER_SOURCE_DXBC_TPF,
+            .source_type = program->type,
             .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY,
             .options = options,
             .option_count = ARRAY_SIZE(options),
@@ -204,14 +205,20 @@ int main(int argc, char **argv)
     while (separator < argc && strcmp(argv[separator], "--") != 0)
         ++separator;
     if (separator == 1 || separator >= argc - 1)
-        errx(EXIT_FAILURE, "usage: %s LIBRARY... -- PROGRAM.dxbc...", argv[0]);
+        errx(EXIT_FAILURE, "usage: %s LIBRARY... -- PROGRAM.dxbc... PROGRAM.dxil...", argv[0]);
 
     benchmark.library_count = separator - 1;
     benchmark.program_count = argc - separator - 1;
     benchmark.libraries = allocate_shared(benchmark.library_count * sizeof(*benchmark.libraries));
     benchmark.programs = allocate_shared(benchmark.program_count * sizeof(*benchmark.programs));
     for (unsigned int i = 0; i < benchmark.program_count; ++i)
-        benchmark.programs[i].code = read_whole_file(argv[separator + 1 + i]);
+    {
+        const char *path = argv[separator + 1 + i], *suffix = strrchr(path, '.');
+
+        benchmark.programs[i].code = read_whole_file(path);
+        benchmark.programs[i].type =
+                suffix && !strcmp(suffix, ".dxil") ? VKD3D_SHADER_SOURCE_DXBC_DXIL : VKD3D_SHADER_SOURCE_DXBC_TPF;
+    }
 
     setenv("VKD3D_SHADER_DEBUG", "none", true);
     for (unsigned int i = 0; i < benchmark.library_count; ++i)
