@@ -320,7 +320,7 @@ static void print_remarks(
 
     if (instruction->code == BITCODE_CALL && instruction->value_count > 1
             && module->values.items[values[0]].kind == BITCODE_VALUE_FUNCTION
-            && strstr(module->functions.items[module->values.items[values[0]].index].name, "dx.op.")
+            && !strncmp(module->functions.items[module->values.items[values[0]].index].name, "dx.op.", strlen("dx.op."))
             && module->values.items[values[1]].kind == BITCODE_VALUE_NUMBER)
         operation = dxil_operation_info(module->values.items[values[1]].bits);
     if (operation)

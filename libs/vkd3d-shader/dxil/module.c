@@ -205,7 +205,8 @@ static struct bitcode_value decode_compound_constant(struct bitcode_module *modu
             return value;
     }
 
-    if (value.count != bitcode_member_count(&module->types.items[value.type]))
+    if (!strchr("saxH", module->types.items[value.type].letter)
+            || value.count != bitcode_member_count(&module->types.items[value.type]))
         bitcode_invalid(
                 stream, "a constant of type %s has %u members", bitcode_type_name(module, value.type), value.count);
     return value;

@@ -84,6 +84,16 @@ static void misdeclare_operation(UNUSED struct test_program *program, struct dxi
     dxil_call(b, dxil_declare_function(b, "dx.op.unary.f32", type, NULL), DXIL_LIST(dxil_i32(b, DXIL_OP_SIN)));
 }
 
+static void load_row_of_booleans(UNUSED struct test_program *program, struct dxil_builder *b)
+{
+    dxil_type_ref row = dxil_struct_type(b, NULL, DXIL_LIST(DXIL_I1, DXIL_I1, DXIL_I1, DXIL_I1));
+    dxil_type_ref handle = dxil_type_of_letter(b, 'H', 0);
+    dxil_type_ref type = dxil_function_type(b, DXIL_LIST(row, DXIL_I32, handle, DXIL_I32));
+
+    dxil_call(b, dxil_declare_function(b, "dx.op.cbufferLoadLegacy.i1", type, NULL),
+            DXIL_LIST(dxil_i32(b, DXIL_OP_LOAD_CONSTANT_ROW), dxil_undefined(b, handle), dxil_i32(b, 0)));
+}
+
 static void use_other_stage(UNUSED struct test_program *program, struct dxil_builder *b)
 {
     DXIL_OPERATE(b, DXIL_OP_EMIT, 0, dxil_i8(b, 0));
@@ -140,6 +150,7 @@ TEST(errors_name_the_function_the_block_and_the_cause)
             {enter_loop_twice, INVALID, "function 'main', block 1: control flow is irreducible"},
             {leave_phi_empty, INVALID, "block 0: a phi of block 1 has no value for this block"},
             {misdeclare_operation, INVALID, "'dx.op.unary.f32' has the wrong type for the operation SIN: float (i32)"},
+            {load_row_of_booleans, INVALID, "has the wrong type for the operation LOAD_CONSTANT_ROW"},
             {use_other_stage, INVALID, "a pixel shader cannot use the operation EMIT"},
             {read_past_element, INVALID, "the column of 'loadInput' is 4, and must be less than 4"},
             {declare_huge_table, INVALID, "a variable cannot have the type [1073741824 x i32]"},

@@ -168,8 +168,6 @@ void dxil_read_constant(struct dxil_reader *reader, unsigned int detail UNUSED)
     struct ir_builder *b = &reader->builder;
     unsigned int size = result_size(reader);
 
-    if (scalar == IR_BOOL)
-        reader_refuse_type(reader, reader_result_type(reader));
     row = load_row(reader, ir_binary_integer(b, IR_OP_USHR, offset, 4), 0);
     within = ir_binary_integer(b, IR_OP_AND, offset, 16 - size);
     for (unsigned int i = 0; i < 16 / size; ++i)
@@ -264,6 +262,23 @@ void dxil_read_buffer_store(struct dxil_reader *reader, unsigned int detail UNUS
     }
 }
 
+/* A heap's texture of 64 bits has the annotation of one of 32, so its atomics get a resource of their own. */
+static ir_ref wide_descriptor(struct dxil_reader *reader, ir_ref descriptor)
+{
+    struct ir_instr narrow = *ir_at(reader->builder.code, descriptor);
+    struct ir_resource twin = reader->program->resources.items[narrow.index];
+    struct hash_entry *entry;
+
+    if (!(twin.flags & IR_RESOURCE_HEAP) || twin.layout != IR_LAYOUT_TYPED)
+        return descriptor;
+    if (!(entry = hash_map_insert(&reader->heap_resources, &narrow.index, sizeof(narrow.index)))->number)
+    {
+        entry->key = arena_copy(reader->arena, &narrow.index, sizeof(narrow.index));
+        entry->number = ir_add_resource(reader->program, &twin) + 1;
+    }
+    return ir_descriptor(&reader->builder, entry->number - 1, narrow.src[0], narrow.flags & IR_NON_UNIFORM);
+}
+
 /* The IR lists its atomics in DXIL's order. */
 void dxil_read_atomic(struct dxil_reader *reader, unsigned int compares)
 {
@@ -273,7 +288,8 @@ void dxil_read_atomic(struct dxil_reader *reader, unsigned int compares)
             .imm = compares ? IR_ATOMIC_COMPARE_EXCHANGE
                             : reader_constant(reader, reader->arguments[1], "operation", DXIL_ATOMIC_COUNT),
     };
-    ir_ref operands[5] = {reader_descriptor(reader, 0)};
+    ir_ref descriptor = reader_descriptor(reader, 0);
+    ir_ref operands[5] = {head.type == IR_I64 ? wide_descriptor(reader, descriptor) : descriptor};
     struct ir_resource *resource = ir_resource_of(reader->program, operands[0]);
     unsigned int first = compares ? 1 : 2, count = 3;
 

@@ -3,6 +3,7 @@
 #include "dxil/reader/reader.h"
 
 #define OPERATION_PREFIX "dx.op."
+#define LIFETIME_PREFIX "llvm.lifetime."
 
 static void read_effect(struct dxil_reader *reader, unsigned int op)
 {
@@ -90,6 +91,7 @@ static void check_declaration(struct dxil_reader *reader, const struct bitcode_f
     const struct bitcode_type *type = &module->types.items[function->type];
     const struct dxil_operation_info *operation = reader->operation;
     bool fits = type->part_count == strlen(operation->signature);
+    bool names_element = strstr(operation->signature, ":iic"); /* DXC gives some of those an i1. */
     char overload = 0;
 
     /* The colon stands where the operation's number does. */
@@ -97,7 +99,7 @@ static void check_declaration(struct dxil_reader *reader, const struct bitcode_f
         fits = i == 1
                 || fits_type(module, operation->signature[i], &module->types.items[bitcode_part(module, type, i)],
                         &overload);
-    if (!fits || (overload && !strchr(operation->overloads, overload) && overload != 'b'))
+    if (!fits || (overload && !strchr(operation->overloads, overload) && (overload != 'b' || !names_element)))
         reader_invalid(reader, "'%s' has the wrong type for the operation %s: %s", function->name, operation->name,
                 bitcode_type_name(module, function->type));
     if (!(operation->stages >> module->shader_kind & 1))
@@ -145,7 +147,8 @@ void dxil_read_call(struct dxil_reader *reader)
     {
         /* LLVM's own say how long memory lives, or are for a debugger. */
         if (call->value == BITCODE_NONE
-                && ((call->flags & BITCODE_IS_DEBUG_CALL) || strstr(function->name, "llvm.lifetime.")))
+                && ((call->flags & BITCODE_IS_DEBUG_CALL)
+                        || !strncmp(function->name, LIFETIME_PREFIX, strlen(LIFETIME_PREFIX))))
             return;
         reader_unsupported(reader, "calling '%s' is not supported: only a library has other functions", function->name);
     }

@@ -121,15 +121,16 @@ static void store_element(struct dxil_reader *reader, const struct memory *memor
                 ir_bitcast(b, ir_scalar_of(variable->type), value));
 }
 
-/* Fills a variable with another's words, or with zeros. */
-static void fill(struct dxil_reader *reader, const struct memory *memory, const struct memory *source)
+/* Fills a variable with another's elements from `start` on, or with zeros. */
+static void fill(struct dxil_reader *reader, const struct memory *memory, const struct memory *source, ir_ref start)
 {
     const struct ir_variable *variable = variable_of(reader, memory);
     struct ir_builder *b = &reader->builder;
     ir_lane first = IR_LANE(ir_u32(b, 0), 0), next;
     ir_ref loop = ir_loop(b, &first, 1, 0), index = ir_parameter(b, loop, IR_I32), value;
 
-    value = source ? load_element(reader, source, index) : ir_splat(b, variable->type, 0);
+    value = source ? load_element(reader, source, ir_binary(b, IR_OP_IADD, index, start))
+                   : ir_splat(b, variable->type, 0);
     if (source && ir_bit_width(variable->type) == 16)
         value = reader_resize(reader, value, IR_I16, false);
     store_element(reader, memory, index, value);
@@ -231,7 +232,8 @@ void reader_begin_memory(struct dxil_reader *reader)
             continue;
         object = global_memory(reader, global);
         table = module->values.items[global->initialiser].kind == BITCODE_VALUE_ZERO ? 0 : add_table(reader, global);
-        fill(reader, &reader->memories.items[object - 1], table ? &reader->memories.items[table - 1] : NULL);
+        fill(reader, &reader->memories.items[object - 1], table ? &reader->memories.items[table - 1] : NULL,
+                ir_u32(&reader->builder, 0));
     }
 }
 
@@ -488,34 +490,39 @@ void dxil_read_payload(struct dxil_reader *reader, unsigned int detail UNUSED)
     give_pointer(reader, reader->payload);
 }
 
-/* A payload in private memory is the first thread's. */
-static uint32_t share_payload(struct dxil_reader *reader, const struct memory *source)
+/* Copies a payload that is not a whole shared variable into one. The first thread's counts. */
+static uint32_t share_payload(struct dxil_reader *reader, struct place source, uint32_t length)
 {
-    struct ir_variable variable = *variable_of(reader, source);
+    const struct ir_instr barrier = {.op = IR_OP_BARRIER, .imm = IR_BARRIER_THREADS | IR_BARRIER_SHARED};
+    struct ir_variable variable = {.storage = IR_STORAGE_SHARED, .type = IR_I32, .length = length, .stride = 4};
+    struct memory shared = {.variable = ir_add_variable(reader->program, &variable)};
     struct ir_builder *b = &reader->builder;
-    struct memory shared = *source;
 
-    variable.storage = IR_STORAGE_SHARED;
-    variable.stride = sizeof(uint32_t);
-    shared.variable = ir_add_variable(reader->program, &variable);
+    if (variable_of(reader, source.memory)->storage == IR_STORAGE_SHARED)
+        ir_build(b, &barrier, NULL, 0);
     ir_if(b, ir_binary_integer(b, IR_OP_IEQ, ir_load_builtin(b, IR_BUILTIN_INDEX_IN_GROUP), 0), 0);
-    fill(reader, &shared, source);
+    fill(reader, &shared, source.memory, source.index);
     ir_end(b);
-    ir_build(b, &(struct ir_instr){.op = IR_OP_BARRIER, .imm = IR_BARRIER_THREADS | IR_BARRIER_SHARED}, NULL, 0);
+    ir_build(b, &barrier, NULL, 0);
     return shared.variable;
 }
 
 void dxil_read_dispatch_mesh(struct dxil_reader *reader, unsigned int op)
 {
+    const struct bitcode_module *module = reader->module;
+    struct type_layout layout =
+            layout_of(reader, bitcode_part(module, bitcode_type_of(module, reader->arguments[3]), 0));
     struct parts pointer = reader_parts(reader, reader->arguments[3]);
-    const struct memory *memory = memory_of(reader, &pointer);
-    struct ir_instr head = {.op = op, .index = memory->variable};
+    struct place place = find_place(reader, &pointer, IR_I32, 0);
+    const struct ir_variable *variable = variable_of(reader, place.memory);
+    struct ir_instr head = {.op = op, .index = place.memory->variable};
+    uint32_t length = (layout.size + 3) / 4;
     ir_ref counts[3];
 
-    if (!memory->is_words || !ir_is_splat(reader->builder.code, reader_from_lane(reader, pointer.lanes[0]), 0))
-        reader_unsupported(reader, "a payload that is not a whole structure is not supported");
-    if (variable_of(reader, memory)->storage != IR_STORAGE_SHARED)
-        head.index = share_payload(reader, memory);
+    if (length != variable->length && layout.alignment < 4)
+        reader_unsupported(reader, "a payload of only 16-bit members must be a variable of its own");
+    if (variable->storage != IR_STORAGE_SHARED || length != variable->length)
+        head.index = share_payload(reader, place, length);
     for (unsigned int i = 0; i < ARRAY_SIZE(counts); ++i)
         counts[i] = reader_argument(reader, i);
     ir_build(&reader->builder, &head, counts, ARRAY_SIZE(counts));
