@@ -6,6 +6,8 @@
 #include "vkd3d-common/vector.h"
 #include "vkd3d-utils/container.h"
 
+#include <vkd3d_shader_ext.h>
+
 #include <setjmp.h>
 #include <strings.h>
 
@@ -393,11 +395,6 @@ static void read_code(struct parser *parser)
     struct reflection_data *data = parser->data;
     size_t offset = 0;
 
-    if (container_find(&parser->container, "DXIL"))
-    {
-        LOG_FIXME("Reflection of DXIL is not implemented.");
-        fail(parser, E_NOTIMPL);
-    }
     if (!open_section(parser, "SHDRSHEX"))
         return;
 
@@ -433,6 +430,37 @@ static HRESULT read_container(struct parser *parser)
     return S_OK;
 }
 
+/* The compiler turns a DXIL program's metadata into the sections that an older program has. */
+static HRESULT read_dxil(struct parser *parser, const void *code, size_t size)
+{
+    const struct vkd3d_shader_compile_info info = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+            .source = {code, size},
+            .source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL,
+            .target_type = VKD3D_SHADER_TARGET_EXT_REFLECTION,
+            .log_level = VKD3D_SHADER_LOG_ERROR,
+    };
+    struct vkd3d_shader_code sections;
+    char *messages;
+    int result;
+    HRESULT hr;
+
+    if ((result = vkd3d_shader_compile(&info, &sections, &messages)) < 0)
+        LOG_WARNING("The program cannot be reflected: %s", messages ? messages : "");
+    vkd3d_shader_free_messages(messages);
+    if (result < 0)
+        return result == VKD3D_ERROR_OUT_OF_MEMORY      ? E_OUTOFMEMORY
+                : result == VKD3D_ERROR_NOT_IMPLEMENTED ? E_NOTIMPL
+                                                        : E_FAIL;
+
+    vkd3d_shader_free_dxbc(&parser->container);
+    parser->container = (struct vkd3d_shader_dxbc_desc){0};
+    if (SUCCEEDED(hr = container_parse(sections.code, sections.size, &parser->container)))
+        hr = read_container(parser);
+    vkd3d_shader_free_shader_code(&sections);
+    return hr;
+}
+
 HRESULT reflection_parse(const void *code, size_t size, struct reflection_data *data)
 {
     struct parser *parser = calloc(1, sizeof(*parser));
@@ -446,7 +474,7 @@ HRESULT reflection_parse(const void *code, size_t size, struct reflection_data *
 
     if (SUCCEEDED(hr = container_parse(code, size, &parser->container)))
     {
-        hr = read_container(parser);
+        hr = container_find(&parser->container, "DXIL") ? read_dxil(parser, code, size) : read_container(parser);
         vkd3d_shader_free_dxbc(&parser->container);
     }
     if (FAILED(hr))

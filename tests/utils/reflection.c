@@ -270,3 +270,45 @@ TEST(damaged_sections_are_refused_or_read_within_bounds)
     vkd3d_shader_free_dxbc(&container);
     release_blob(blob);
 }
+
+TEST(dxil_is_described_as_dxc_describes_it)
+{
+    static const char source[] =
+            "struct Light { float3 direction; uint kind; float2 cone[2]; };\n"
+            "cbuffer Scene : register(b2) { float exposure; row_major float3x2 warp; Light lights[3]; }\n"
+            "Texture2DArray<float2> heights[] : register(t4, space3);\n"
+            "RWStructuredBuffer<Light> results;\n"
+            "[numthreads(8, 4, 2)] void main(uint i : SV_GroupIndex)\n"
+            "{\n"
+            "    results[i].cone[1] = heights[i][uint3(0, 0, 0)] * exposure * lights[1].direction.x;\n"
+            "}\n";
+    ID3D12ShaderReflection *reflection = reflect(source, "cs_6_0");
+    ID3D12ShaderReflectionConstantBuffer *buffer = CALL(reflection, GetConstantBufferByName, "results");
+    ID3D12ShaderReflectionType *element = CALL(CALL(buffer, GetVariableByName, "$Element"), GetType);
+    D3D12_SHADER_INPUT_BIND_DESC binding = {0};
+    D3D12_SHADER_TYPE_DESC type = {0};
+    D3D12_SHADER_DESC desc = {0};
+    UINT size[3];
+
+    CHECK_EQ(CALL(reflection, GetDesc, &desc), S_OK);
+    CHECK_EQ(desc.Version, 0x50060);
+    CHECK_EQ(desc.BoundResources, 3);
+    CHECK_EQ(desc.ConstantBuffers, 2);
+    CHECK_EQ(CALL(reflection, GetThreadGroupSize, &size[0], &size[1], &size[2]), 64);
+    check_variable(reflection, "exposure", 0, 4, D3D_SVF_USED);
+    check_variable(reflection, "warp", 16, 40, 0);
+    check_variable(reflection, "lights", 64, 136, D3D_SVF_USED);
+
+    CHECK_EQ(CALL(reflection, GetResourceBindingDescByName, "heights", &binding), S_OK);
+    CHECK_EQ(binding.Dimension, D3D_SRV_DIMENSION_TEXTURE2DARRAY);
+    CHECK_EQ(binding.BindPoint, 4);
+    CHECK_EQ(binding.BindCount, 0);
+    CHECK_EQ(binding.Space, 3);
+    CHECK_EQ(binding.uFlags, D3D_SIF_TEXTURE_COMPONENT_0);
+
+    CHECK_EQ(CALL(CALL(element, GetMemberTypeByName, "cone"), GetDesc, &type), S_OK);
+    CHECK_STRING(type.Name, "float2");
+    CHECK_EQ(type.Elements, 2);
+    CHECK_EQ(type.Offset, 16);
+    CHECK_EQ(CALL(reflection, Release), 0);
+}

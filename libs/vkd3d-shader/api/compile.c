@@ -1,5 +1,6 @@
 /* Compiling and preprocessing, and what the library says of itself. */
 #include "api/source.h"
+#include "dxil/dxil.h"
 #include "hlsl/hlsl.h"
 
 struct call
@@ -48,6 +49,15 @@ static struct vkd3d_shader_code compile(
             (info->source_type == VKD3D_SHADER_SOURCE_DXBC_TPF || info->source_type == VKD3D_SHADER_SOURCE_DXBC_DXIL)
             && info->target_type == VKD3D_SHADER_TARGET_D3D_ASM;
     struct source source = {0};
+
+    if (info->source_type == VKD3D_SHADER_SOURCE_DXBC_DXIL && info->target_type == VKD3D_SHADER_TARGET_EXT_REFLECTION)
+    {
+        struct dxbc_container container;
+
+        /* Reflection also takes a program that no validator has signed. */
+        dxbc_parse(context, &info->source, VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM, &container);
+        return dxil_reflect(context, &container);
+    }
 
     scan_prepare(context, info);
     if (!disassembles || scan_is_wanted(info))
