@@ -249,6 +249,9 @@ static D3D12_TILED_RESOURCES_TIER find_tiled_tier(const struct device *device)
             || !features->sparseResidencyAliased || !sparse->residencyStandard2DBlockShape
             || !(device->graphics_family.vk_flags & device->compute_family.vk_flags & VK_QUEUE_SPARSE_BINDING_BIT))
         return D3D12_TILED_RESOURCES_TIER_NOT_SUPPORTED;
+    /* The bindless model's raw and structured buffers are storage buffers, which cannot tell what is resident. */
+    if (device->caps.binding_tier == D3D12_RESOURCE_BINDING_TIER_3)
+        return D3D12_TILED_RESOURCES_TIER_1;
     if (!features->shaderResourceResidency || !features->shaderResourceMinLod || !sparse->residencyNonResidentStrict
             || sparse->residencyAlignedMipSize || !device->caps.features12.samplerFilterMinmax)
         return D3D12_TILED_RESOURCES_TIER_1;
