@@ -239,6 +239,9 @@ char ir_register_letter(const struct ir_resource *resource)
 
 const char *ir_describe_resource(const struct ir_program *program, const struct ir_resource *resource)
 {
+    if (resource->flags & IR_RESOURCE_HEAP)
+        return resource->kind == VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER ? "a sampler of SamplerDescriptorHeap"
+                                                                      : "a resource of ResourceDescriptorHeap";
     return arena_printf(&program->context->arena, "%c%u, space %u", ir_register_letter(resource),
             resource->first_register, resource->space);
 }

@@ -103,6 +103,12 @@ static void validate_stage(const struct validator *v)
     REQUIRE(!ir_has_thread_groups(program)
                     || (program->group_size[0] && program->group_size[1] && program->group_size[2]),
             "a compute shader needs a thread group size");
+    REQUIRE(program->stage != IR_STAGE_MESH
+                    || (program->output_vertex_count <= 256 && program->output_primitive_count <= 256),
+            "a mesh has more than 256 vertices or primitives");
+    REQUIRE(bit_count(program->wave_size) <= 1 && bit_count(program->max_wave_size) <= 1
+                    && bit_count(program->preferred_wave_size) <= 1,
+            "a wave size is no power of two");
     REQUIRE(program->input_vertex_count <= 32, "there are more than 32 input control points");
     REQUIRE(program->stage != IR_STAGE_HULL || program->output_vertex_count <= 32,
             "there are more than 32 output control points");
