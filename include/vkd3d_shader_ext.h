@@ -212,7 +212,8 @@ struct vkd3d_shader_ext_summary
 
 #ifndef VKD3D_SHADER_NO_PROTOTYPES
 
-/* Reads the source that `info` names; the result keeps no pointer into it. Returns a vkd3d_result. */
+/* Reads the source that `info` names; the result keeps no pointer into it. Unlike vkd3d_shader_compile(), it
+ * takes unsigned DXIL, such as Mesa's, whose checksum is zeros. Returns a vkd3d_result. */
 VKD3D_SHADER_API int vkd3d_shader_ext_parse(
         const struct vkd3d_shader_compile_info *info, struct vkd3d_shader_ext_shader **shader, char **messages);
 

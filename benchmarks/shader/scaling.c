@@ -39,7 +39,7 @@ static void translate(struct shader_context *context, void *argument)
             .source_type = VKD3D_SHADER_SOURCE_DXBC_DXIL,
             .target_type = VKD3D_SHADER_TARGET_SPIRV_BINARY,
     };
-    struct source source = source_read(context, &info);
+    struct source source = source_read(context, &info, false);
 
     source_write(context, &source, &info);
     measurement->memory = context->arena.size;

@@ -61,7 +61,7 @@ static struct vkd3d_shader_code compile(
 
     scan_prepare(context, info);
     if (!disassembles || scan_is_wanted(info))
-        source = source_read(context, info);
+        source = source_read(context, info, false);
     if (source.program)
         scan_report(source.program, info);
     return disassembles ? source_disassemble(context, &info->source, info) : source_write(context, &source, info);

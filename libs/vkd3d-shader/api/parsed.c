@@ -65,7 +65,7 @@ static void parse(struct shader_context *context, void *argument)
     const struct ir_program *program;
 
     api_check_info(context, call->info);
-    shader->source = source_read(context, call->info);
+    shader->source = source_read(context, call->info, true);
     if (!(program = shader->source.program))
         shader_bad_argument(context, "a root signature is no shader");
 

@@ -224,7 +224,7 @@ static struct vkd3d_shader_code scan(
     struct source source;
 
     scan_prepare(context, info);
-    source = source_read(context, info);
+    source = source_read(context, info, false);
     if (!source.program)
         shader_bad_argument(context, "a root signature cannot be scanned");
     scan_report(source.program, info);

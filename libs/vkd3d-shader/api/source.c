@@ -7,6 +7,7 @@
 #include "passes/passes.h"
 #include "tpf/tpf.h"
 #include "tpf/writer/write.h"
+#include "vkd3d-common/checksum.h"
 
 #define OPTION(name, default_value) shader_option(info, VKD3D_SHADER_COMPILE_OPTION_##name, default_value)
 
@@ -55,11 +56,15 @@ static void read_hlsl(
     source->description = description;
 }
 
-static struct dxbc_container parse_container(struct shader_context *context, const struct vkd3d_shader_code *code)
+static struct dxbc_container parse_container(
+        struct shader_context *context, const struct vkd3d_shader_code *code, bool may_be_unsigned)
 {
+    static const uint32_t zeros[4];
+    bool is_unsigned = may_be_unsigned && code->code && code->size >= DXBC_CHECKSUM_OFFSET + sizeof(zeros)
+            && !memcmp((const uint8_t *)code->code + DXBC_CHECKSUM_OFFSET, zeros, sizeof(zeros));
     struct dxbc_container container;
 
-    dxbc_parse(context, code, 0, &container);
+    dxbc_parse(context, code, is_unsigned ? VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM : 0, &container);
     return container;
 }
 
@@ -73,7 +78,8 @@ static void override_denormal_modes(struct ir_program *program, const struct vkd
     }
 }
 
-struct source source_read(struct shader_context *context, const struct vkd3d_shader_compile_info *info)
+struct source source_read(
+        struct shader_context *context, const struct vkd3d_shader_compile_info *info, bool takes_unsigned)
 {
     struct dxbc_container container;
     struct source source = {0};
@@ -86,13 +92,13 @@ struct source source_read(struct shader_context *context, const struct vkd3d_sha
     else if (info->source_type == VKD3D_SHADER_SOURCE_DXBC_TPF)
     {
         source.dump_name = dump_source(context, "source.dxbc", &info->source);
-        container = parse_container(context, &info->source);
+        container = parse_container(context, &info->source, false);
         source.program = tpf_read(context, &container);
     }
     else if (info->source_type == VKD3D_SHADER_SOURCE_DXBC_DXIL)
     {
         source.dump_name = dump_source(context, "source.dxil", &info->source);
-        container = parse_container(context, &info->source);
+        container = parse_container(context, &info->source, takes_unsigned);
         source.program = dxil_read(context, &container);
     }
     else if (info->source_type < ARRAY_SIZE(source_names) && source_names[info->source_type])
@@ -171,7 +177,7 @@ static unsigned int formatting(const struct vkd3d_shader_compile_info *info)
 struct vkd3d_shader_code source_disassemble(struct shader_context *context, const struct vkd3d_shader_code *code,
         const struct vkd3d_shader_compile_info *info)
 {
-    struct dxbc_container container = parse_container(context, code);
+    struct dxbc_container container = parse_container(context, code, false);
     struct text text = dxbc_find_section(&container, DXBC_TAG_DXIL)
             ? dxil_disassemble(context, &container)
             : tpf_disassemble(context, &container, formatting(info));

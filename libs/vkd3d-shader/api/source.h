@@ -28,7 +28,9 @@ typedef struct vkd3d_shader_code (*api_work)(
 int api_run(const struct vkd3d_shader_compile_info *info, struct vkd3d_shader_code *out, char **messages, api_work work,
         const void *argument);
 
-struct source source_read(struct shader_context *context, const struct vkd3d_shader_compile_info *info);
+/* DXIL that no validator has signed has a checksum of zeros. */
+struct source source_read(
+        struct shader_context *context, const struct vkd3d_shader_compile_info *info, bool takes_unsigned);
 /* Changes the program. The result is in the arena. */
 struct vkd3d_shader_code source_write(
         struct shader_context *context, const struct source *source, const struct vkd3d_shader_compile_info *info);

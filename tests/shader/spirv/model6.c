@@ -93,3 +93,19 @@ TEST(texel_buffers_hold_16_bit_values_but_no_64_bit_atomics)
     CHECK_CONTAINS(compile_to_text(&narrow), "OpAtomicAnd");
     CHECK_CONTAINS(compile_error(&wide, VKD3D_ERROR_INVALID_SHADER), "storage buffers");
 }
+
+TEST(only_a_parsed_shader_may_be_unsigned)
+{
+    struct vkd3d_shader_compile_info info = compile_info(&(struct shader){"cs_6_0", COMPUTE "{}", .chain = NULL});
+    uint32_t *checksum = (uint32_t *)info.source.code + 1;
+    struct vkd3d_shader_ext_shader *shader;
+
+    memset(checksum, 0, 4 * sizeof(*checksum));
+    CHECK_EQ(vkd3d_shader_scan(&info, NULL), VKD3D_ERROR_INVALID_ARGUMENT);
+    REQUIRE(vkd3d_shader_ext_parse(&info, &shader, NULL) == VKD3D_OK);
+    CHECK_EQ(vkd3d_shader_ext_get_summary(shader)->group_size[0], 4);
+    vkd3d_shader_ext_free(shader);
+
+    *checksum = 1;
+    CHECK_EQ(vkd3d_shader_ext_parse(&info, &shader, NULL), VKD3D_ERROR_INVALID_ARGUMENT);
+}
