@@ -192,12 +192,6 @@ dxil_type_ref dxil_element_pointer_type(struct dxil_builder *b, const dxil_value
     return dxil_pointer_type(b, type, pointer->size);
 }
 
-dxil_value_ref dxil_constant_element_pointer(struct dxil_builder *b, const dxil_value_ref *parts, size_t count)
-{
-    return add_constant(
-            b, dxil_element_pointer_type(b, parts, count), BITCODE_CONSTANT_ADDRESS_IN_BOUNDS, count, parts, count);
-}
-
 dxil_value_ref dxil_add_global(struct dxil_builder *b, const struct dxil_global *global)
 {
     VECTOR_PUSH(b->arena, &b->globals, *global);

@@ -212,8 +212,6 @@ dxil_value_ref dxil_number(struct dxil_builder *b, dxil_type_ref type, uint64_t 
 dxil_value_ref dxil_undefined(struct dxil_builder *b, dxil_type_ref type);
 dxil_value_ref dxil_zero(struct dxil_builder *b, dxil_type_ref type);
 dxil_value_ref dxil_aggregate(struct dxil_builder *b, dxil_type_ref type, const dxil_value_ref *parts, size_t count);
-/* The parts are a global, and then the indices. */
-dxil_value_ref dxil_constant_element_pointer(struct dxil_builder *b, const dxil_value_ref *parts, size_t count);
 
 static inline dxil_value_ref dxil_i32(struct dxil_builder *b, uint32_t value)
 {
