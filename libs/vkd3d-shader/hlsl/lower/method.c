@@ -60,8 +60,9 @@ static ir_ref immediate_offset(const struct method_call *call, ir_ref offset)
         if (!known || (int32_t)bits < LOWEST_OFFSET || (int32_t)bits > HIGHEST_OFFSET)
             return ir_broadcast(call->b,
                     fault_value(call->l, &argument->location,
-                            "a texel offset must be known when the shader is compiled, and lie from %d to %d",
-                            LOWEST_OFFSET, HIGHEST_OFFSET),
+                            "a texel offset must be known when the shader is compiled, and lie from %d to %d%s",
+                            LOWEST_OFFSET, HIGHEST_OFFSET,
+                            !known && call->l->model >= 60 ? "; one that varies needs shader model 6.7" : ""),
                     width);
         is_zero &= !bits;
     }
@@ -87,13 +88,16 @@ static const struct component *lower_sample(const struct method_call *call)
             [IR_IMAGE_MIN_LOD] = arguments[HLSL_ROLE_CLAMP],
     };
     ir_type type = arguments[HLSL_ROLE_REFERENCE] ? IR_F32 : texel_type(call);
+    bool later_model_samples =
+            call->l->model >= 60 && !arguments[HLSL_ROLE_REFERENCE] && hlsl_base_bits(call->expr->type->base) < 64;
     ir_ref texel;
 
     if (!ir_is_float(texel_type(call)))
         return fault_components(call->l, call->expr->type,
                 fault_value(call->l, &call->expr->location,
-                        "%s() needs a texture of floats; use Load() for one of integers",
-                        call->expr->availability->name));
+                        "%s() needs a texture of floats; use Load() for one of integers%s",
+                        call->expr->availability->name,
+                        later_model_samples ? ", since sampling it needs shader model 6.7" : ""));
     if (call->variant)
         operands[call->variant] = arguments[HLSL_ROLE_LEVEL] ? arguments[HLSL_ROLE_LEVEL] : ir_f32(call->b, 0);
     texel = ir_build(call->b, &(struct ir_instr){.op = IR_OP_SAMPLE, .type = type, .flags = status_flag(call)},
