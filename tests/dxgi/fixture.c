@@ -225,6 +225,8 @@ void finish(IDXGISwapChain4 *chain)
     REQUIRE(!ID3D12Fence_SetEventOnCompletion(fence, fence_value, event));
     REQUIRE(WaitForSingleObject(event, PATIENCE_MILLISECONDS) == WAIT_OBJECT_0);
     CloseHandle(event);
+    /* This waits for the thread that set the event to close its copy, which would count as a leak. */
+    REQUIRE(!ID3D12Fence_Signal(fence, fence_value));
     REQUIRE(!ID3D12CommandAllocator_Reset(allocator));
 
     for (unsigned int waited = 0; chain; ++waited)

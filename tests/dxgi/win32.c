@@ -81,3 +81,21 @@ TEST(a_dll_s_name_stands_for_our_library)
     CHECK(!LoadLibraryA("d3d11.dll"));
     CHECK_EQ(GetLastError(), ERROR_MOD_NOT_FOUND);
 }
+
+DXGI_TEST(a_fence_leaves_alone_what_takes_a_closed_events_place)
+{
+    HANDLE closed = CreateEvent(NULL, FALSE, FALSE, NULL), successor;
+    unsigned int descriptor_count = count_descriptors();
+    ID3D12Fence *fence;
+
+    REQUIRE(!ID3D12Device_CreateFence(dxgi.device, 0, 0, &IID_ID3D12Fence, (void **)&fence));
+    CHECK_EQ(ID3D12Fence_SetEventOnCompletion((ID3D12Fence *)keep(fence), 1, closed), S_OK);
+    CloseHandle(closed);
+    successor = CreateEvent(NULL, FALSE, FALSE, NULL);
+    CHECK(successor == closed);
+
+    CHECK_EQ(ID3D12Fence_Signal(fence, 1), S_OK);
+    CHECK_EQ(WaitForSingleObject(successor, 0), WAIT_TIMEOUT);
+    CHECK_EQ(count_descriptors(), descriptor_count);
+    CloseHandle(successor);
+}

@@ -5,6 +5,7 @@
 
 #include <dlfcn.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <iconv.h>
 #include <stdio.h>
 #include <sys/stat.h>
@@ -34,6 +35,18 @@ HRESULT platform_signal_event(HANDLE event)
     static const uint64_t one = 1;
 
     return write((int)(intptr_t)event, &one, sizeof(one)) == sizeof(one) ? S_OK : E_FAIL;
+}
+
+HANDLE platform_hold_event(HANDLE event)
+{
+    intptr_t copy = fcntl((int)(intptr_t)event, F_DUPFD_CLOEXEC, 1);
+
+    return copy < 0 ? NULL : (HANDLE)copy;
+}
+
+void platform_release_event(HANDLE held)
+{
+    close((int)(intptr_t)held);
 }
 
 uint64_t platform_module_stamp(const void *address)

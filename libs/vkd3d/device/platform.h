@@ -9,6 +9,9 @@ void platform_close_vulkan(void *loader);
 
 /* Sets one of the system's events: an eventfd, or Windows's own. */
 HRESULT platform_signal_event(HANDLE event);
+/* Gives a handle of our own to such an event, or NULL. Once a program closes an eventfd, its number may name a file. */
+HANDLE platform_hold_event(HANDLE event);
+void platform_release_event(HANDLE held);
 
 /* A number that changes whenever the file does of the library that holds the address; or 0. */
 uint64_t platform_module_stamp(const void *address);

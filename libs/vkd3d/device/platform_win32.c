@@ -33,6 +33,17 @@ HRESULT platform_signal_event(HANDLE event)
     return SetEvent(event) ? S_OK : HRESULT_FROM_WIN32(GetLastError());
 }
 
+/* Under Wine a copy would cost each wait two calls to the server, and SetEvent() can't damage a file. */
+HANDLE platform_hold_event(UNUSED HANDLE event)
+{
+    return NULL;
+}
+
+void platform_release_event(HANDLE held)
+{
+    CloseHandle(held);
+}
+
 static char program_path[1024];
 
 static void read_program_path(void)

@@ -2,6 +2,7 @@
  * A thread for each timeline does so too, but only while something waits that can't look for itself. */
 
 #include "queue/scheduler.h"
+#include "device/platform.h"
 #include "vkd3d-common/log.h"
 
 /* Signals that nobody asks about are looked at in batches of this size. */
@@ -20,6 +21,7 @@ struct pending_signal
 struct cpu_wait
 {
     HANDLE event; /* NULL if the caller blocks. */
+    bool holds_event;
     unsigned int needed; /* How many more fences must get there; 0 once the wait has ended. */
     unsigned int references; /* From waiters, and from the caller. */
 };
@@ -69,8 +71,23 @@ struct scheduler
 
 static void cpu_wait_release(struct cpu_wait *wait)
 {
-    if (!--wait->references)
-        free(wait);
+    if (--wait->references)
+        return;
+    if (wait->holds_event)
+        platform_release_event(wait->event);
+    free(wait);
+}
+
+/* A program may close an event before the fence gets there. */
+static void cpu_wait_hold_event(const struct scheduler *scheduler, struct cpu_wait *wait)
+{
+    HANDLE held;
+
+    if (!wait->event || scheduler->device->instance->signal_event != platform_signal_event
+            || !(held = platform_hold_event(wait->event)))
+        return;
+    wait->event = held;
+    wait->holds_event = true;
 }
 
 static void cpu_wait_count_fence(struct scheduler *scheduler, struct cpu_wait *wait)
@@ -537,7 +554,10 @@ HRESULT scheduler_wait_on_cpu(struct device *device, ID3D12Fence *const *fences,
     }
 
     if (wait->needed)
+    {
+        cpu_wait_hold_event(scheduler, wait);
         wake_watchers(scheduler);
+    }
     while (!event && wait->needed && SUCCEEDED(hr))
         condition_wait(&scheduler->wait_ended, &scheduler->lock);
 
