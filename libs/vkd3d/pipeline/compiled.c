@@ -197,6 +197,9 @@ void pipeline_destroy(void *thing)
     }
     device->vk.DestroyPipeline(device->vk_device, pipeline->vk_pipeline, NULL);
     device->vk.DestroyPipeline(device->vk_device, pipeline->vk_library, NULL);
+    for (uint32_t i = 0; i < pipeline->output_libraries.count; ++i)
+        device->vk.DestroyPipeline(device->vk_device, pipeline->output_libraries.items[i], NULL);
+    HEAP_VECTOR_FREE(&pipeline->output_libraries);
     for (uint32_t i = 0; i < pipeline->shader_count; ++i)
         shared_release(pipeline->shaders[i].translation);
     mutex_destroy(&pipeline->mutex);

@@ -36,6 +36,7 @@ struct pipeline
     bool is_finished;
     HRESULT result;
     VkPipeline vk_library, vk_pipeline;
+    VECTOR(VkPipeline) output_libraries; /* The other part of each variant that is linked, which must outlive it. */
     struct pipeline_variant *_Atomic variants;
 };
 
@@ -55,4 +56,4 @@ void pipeline_run_job(struct job *job);
  * driver's data from an earlier run. If "learnt" isn't NULL, it gets that of this one, or nothing. */
 HRESULT driver_compile(const struct pipeline *pipeline, const struct pipeline_variant_key *key, struct bytes known,
         struct bytes *learnt, VkPipeline *out);
-HRESULT driver_link(const struct pipeline *pipeline, const struct pipeline_variant_key *key, VkPipeline *out);
+HRESULT driver_link(struct pipeline *pipeline, const struct pipeline_variant_key *key, VkPipeline *out);

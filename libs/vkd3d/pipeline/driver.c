@@ -68,7 +68,7 @@ static HRESULT create_graphics(const struct pipeline *pipeline, const struct pip
     const VkPipelineRenderingCreateInfo rendering = {
             .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
             .pNext = parts ? &library : NULL,
-            .colorAttachmentCount = key->color_count,
+            .colorAttachmentCount = parts == SHADER_PARTS ? 0 : key->color_count,
             .pColorAttachmentFormats = key->color_formats,
             .depthAttachmentFormat = key->depth_stencil_format,
             .stencilAttachmentFormat =
@@ -197,7 +197,7 @@ HRESULT driver_compile(const struct pipeline *pipeline, const struct pipeline_va
     return hr;
 }
 
-HRESULT driver_link(const struct pipeline *pipeline, const struct pipeline_variant_key *key, VkPipeline *out)
+HRESULT driver_link(struct pipeline *pipeline, const struct pipeline_variant_key *key, VkPipeline *out)
 {
     VkPipeline libraries[] = {pipeline->vk_library, VK_NULL_HANDLE};
     const VkPipelineLibraryCreateInfoKHR parts = {
@@ -214,10 +214,11 @@ HRESULT driver_link(const struct pipeline *pipeline, const struct pipeline_varia
     struct device *device = pipeline->device;
     HRESULT hr;
 
+    if (!HEAP_VECTOR_RESERVE(&pipeline->output_libraries, (size_t)pipeline->output_libraries.count + 1))
+        return E_OUTOFMEMORY;
     if (FAILED(hr = create_graphics(pipeline, key, VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT,
                        &(struct stages){0}, VK_NULL_HANDLE, &libraries[1])))
         return hr;
-    hr = DEVICE_CALL(device, CreateGraphicsPipelines, VK_NULL_HANDLE, 1, &info, NULL, out);
-    device->vk.DestroyPipeline(device->vk_device, libraries[1], NULL);
-    return hr;
+    pipeline->output_libraries.items[pipeline->output_libraries.count++] = libraries[1];
+    return DEVICE_CALL(device, CreateGraphicsPipelines, VK_NULL_HANDLE, 1, &info, NULL, out);
 }

@@ -44,6 +44,7 @@ GPU_TEST(format_that_is_no_target_counts_as_none)
     D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = scene_desc(NULL, DXGI_FORMAT_BC1_UNORM);
     struct target target = begin_target(RGBA8, 1, 1, NULL);
 
+    expect_unused_output();
     draw_with(&desc, NULL, 3);
     CHECK_LOG("RTVFormats[0]");
     CHECK_PIXELS(read_target(target), NULL, 0, 0);

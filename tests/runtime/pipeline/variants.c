@@ -54,6 +54,7 @@ GPU_TEST(views_that_are_read_only_missing_or_of_any_format_need_no_compiler)
 {
     set_variable("VKD3D_SHADER_CACHE_PATH", "0");
     use_spy_device();
+    expect_unused_output();
     draw_with_each_view(DEPTH_STENCIL);
     draw_with_each_view(DXGI_FORMAT_UNKNOWN);
 }

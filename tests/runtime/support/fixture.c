@@ -5,6 +5,7 @@
 #include "vkd3d-common/thread.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
 #define LOG_SIZE 65536
@@ -112,11 +113,33 @@ void set_variable(const char *name, const char *value)
     setenv(name, value, 1);
 }
 
+static atomic_bool expects_unused_output;
+
+static void end_unused_output(UNUSED void *argument)
+{
+    expects_unused_output = false;
+}
+
+void expect_unused_output(void)
+{
+    expects_unused_output = true;
+    add_cleanup(end_unused_output, NULL);
+}
+
+/* As Debian's layer puts it, and as newer ones do. */
+static bool is_about_unused_output(const char *line)
+{
+    return strstr(line, "of type `VK_FORMAT_UNDEFINED` does not match fragment shader output")
+            || strstr(line, "(imageView is VK_NULL_HANDLE) and this write is unused");
+}
+
 static void capture_log(const char *format, va_list arguments)
 {
     char line[4096];
 
     vsnprintf(line, sizeof(line), format, arguments);
+    if (expects_unused_output && is_about_unused_output(line))
+        return;
     if (strstr(line, "Vulkan validation: "))
         FAIL("%s", line);
     else if (shows_log)

@@ -76,6 +76,8 @@ void run_on_threads(void *(*function)(void *), void *argument);
 
 /* Sets an environment variable until the test ends. */
 void set_variable(const char *name, const char *value);
+/* For a test whose pixel shader writes to a target that is missing. Vulkan allows it, but the layer warns. */
+void expect_unused_output(void);
 
 /* A device beside the shared one, on an instance of its own that reads the settings anew. It is not kept. The second
  * reaches Vulkan through a function of the test's. */
