@@ -89,7 +89,8 @@ DXGI_TEST(a_fence_leaves_alone_what_takes_a_closed_events_place)
     ID3D12Fence *fence;
 
     REQUIRE(!ID3D12Device_CreateFence(dxgi.device, 0, 0, &IID_ID3D12Fence, (void **)&fence));
-    CHECK_EQ(ID3D12Fence_SetEventOnCompletion((ID3D12Fence *)keep(fence), 1, closed), S_OK);
+    keep(fence);
+    CHECK_EQ(ID3D12Fence_SetEventOnCompletion(fence, 1, closed), S_OK);
     CloseHandle(closed);
     successor = CreateEvent(NULL, FALSE, FALSE, NULL);
     CHECK(successor == closed);
