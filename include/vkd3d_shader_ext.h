@@ -75,7 +75,7 @@ struct vkd3d_shader_ext_static_sampler_desc
 #define VKD3D_SHADER_EXT_FEATURE_SHADING_RATE 0x40000u /* primitiveFragmentShadingRate */
 #define VKD3D_SHADER_EXT_FEATURE_MESH_SHADER 0x80000u /* meshShader and taskShader */
 #define VKD3D_SHADER_EXT_FEATURE_RAY_QUERY 0x100000u /* rayQuery and rayTraversalPrimitiveCulling */
-#define VKD3D_SHADER_EXT_FEATURE_COMPUTE_DERIVATIVES 0x200000u /* computeDerivativeGroupQuads and ...Linear */
+#define VKD3D_SHADER_EXT_FEATURE_COMPUTE_DERIVATIVES 0x200000u /* VK_KHR_compute_shader_derivatives, both groups */
 #define VKD3D_SHADER_EXT_FEATURE_MESH_DERIVATIVES 0x400000u /* meshAndTaskShaderDerivatives */
 #define VKD3D_SHADER_EXT_FEATURE_VARYING_OFFSETS 0x800000u /* maintenance8 */
 #define VKD3D_SHADER_EXT_FEATURE_STORAGE_MULTISAMPLE 0x1000000u /* shaderStorageImageMultisample */

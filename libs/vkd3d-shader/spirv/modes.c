@@ -29,8 +29,9 @@ void spirv_require_derivatives(struct spirv_writer *w)
     spirv_need(w, w->program->stage == IR_STAGE_COMPUTE || SPIRV_HAS_FEATURE(w->target, MESH_DERIVATIVES),
             "derivatives in mesh shading", "meshAndTaskShaderDerivatives");
     spirv_require(w->m, capability,
-            w->program->stage == IR_STAGE_COMPUTE ? "SPV_NV_compute_shader_derivatives"
-                                                  : "SPV_KHR_compute_shader_derivatives");
+            w->target->assumes_features && w->program->stage == IR_STAGE_COMPUTE
+                    ? "SPV_NV_compute_shader_derivatives"
+                    : "SPV_KHR_compute_shader_derivatives");
     SPIRV_MODE(w, is_linear ? SpvExecutionModeDerivativeGroupLinearNV : SpvExecutionModeDerivativeGroupQuadsNV);
 }
 

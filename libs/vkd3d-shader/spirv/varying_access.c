@@ -120,6 +120,19 @@ static void store_component(struct spirv_writer *w, const struct ir_instr *instr
     SPIRV_DO(w->m, SpvOpStore, slot_pointer(w, slot, vertex, (int)target), value);
 }
 
+/* Lavapipe 26 miscompiles the store of a boolean output that is not constant. */
+static void store_boolean(struct spirv_writer *w, spirv_id pointer, ir_ref integer)
+{
+    spirv_id value = spirv_compose(w, IR_I32, &(const ir_lane){IR_LANE(integer, 0)}), merge;
+    struct spirv_module *m = w->m;
+
+    SPIRV_DO(m, SpvOpStore, pointer, spirv_splat(m, IR_BOOL, 0));
+    merge = spirv_begin_guard(w, SPIRV_OP(m, SpvOpINotEqual, spirv_type(m, IR_BOOL), value, spirv_u32(m, 0)));
+    SPIRV_DO(m, SpvOpStore, pointer, spirv_splat(m, IR_BOOL, 1));
+    SPIRV_DO(m, SpvOpBranch, merge);
+    spirv_begin_block(w, merge);
+}
+
 static void store(struct spirv_writer *w, const struct ir_instr *instr, const struct spirv_slot *slot)
 {
     spirv_id vertex = 0;
@@ -132,10 +145,7 @@ static void store(struct spirv_writer *w, const struct ir_instr *instr, const st
 
     if (slot->type == IR_BOOL)
     {
-        spirv_id value = spirv_compose(w, IR_I32, &(const ir_lane){IR_LANE(instr->src[0], 0)});
-
-        value = SPIRV_OP(w->m, SpvOpINotEqual, spirv_type(w->m, IR_BOOL), value, spirv_u32(w->m, 0));
-        SPIRV_DO(w->m, SpvOpStore, slot_pointer(w, slot, vertex, -1), value);
+        store_boolean(w, slot_pointer(w, slot, vertex, -1), instr->src[0]);
         return;
     }
 

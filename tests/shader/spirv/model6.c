@@ -32,8 +32,6 @@ static const struct need
                 "float4 main(uint v : SV_ViewID) : SV_Position { return v; }"},
         {FEATURE(SHADING_RATE), "primitiveFragmentShadingRate", "BuiltIn ShadingRate", "ps_6_4",
                 "uint main(uint r : SV_ShadingRate) : SV_Target { return r; }"},
-        {FEATURE(COMPUTE_DERIVATIVES), "computeDerivativeGroupLinear", "DerivativeGroupLinear", "cs_6_6",
-                "RWBuffer<float> u;" COMPUTE "{ u[i] = ddx(u[i + 4]); }"},
         {FEATURE(MESH_SHADER), "meshShader", "OpEmitMeshTasksEXT", "as_6_5",
                 "struct payload { uint a; }; groupshared payload p;" COMPUTE "{ p.a = 1; DispatchMesh(1, 2, 3, p); }"},
 };
@@ -60,6 +58,17 @@ TEST(a_missing_feature_is_named)
         target.features &= ~need->feature;
         CHECK_CONTAINS(compile_error(&shader, VKD3D_ERROR_INVALID_SHADER), need->name);
     }
+}
+
+/* The validator that the tests link with knows only the older extension. */
+TEST(derivatives_in_a_thread_group_take_either_extension)
+{
+    const struct vkd3d_shader_ext_target_info target = {STRUCTURE(EXT_TARGET_INFO), .features = 0};
+    struct shader shader = {"cs_6_6", "RWBuffer<float> u;" COMPUTE "{ u[i] = ddx(u[i + 4]); }", .chain = NULL};
+
+    CHECK_CONTAINS(compile_to_text(&shader), "DerivativeGroupLinear");
+    shader.chain = &target;
+    CHECK_CONTAINS(compile_error(&shader, VKD3D_ERROR_INVALID_SHADER), "computeDerivativeGroupLinear");
 }
 
 TEST(waves_need_their_option_and_vulkan_1_1)
