@@ -236,11 +236,11 @@ DXGI_TEST(an_xlib_display_can_close_before_the_swap_chain)
     paint_and_present(chain, GREEN);
 }
 
-/* SDL never shuts D-Bus down. Mesa 26 leaks the X error for a destroyed window, and the stack ends in xcb. */
+/* Mesa 26 leaks the X error for a destroyed window, and the stack ends in xcb. */
 const char *__lsan_default_suppressions(void); /* NOLINT(bugprone-reserved-identifier) */
 const char *__lsan_default_suppressions(void) /* NOLINT(bugprone-reserved-identifier) */
 {
-    return "leak:libdbus-1\nleak:libxcb.so";
+    return "leak:libxcb.so";
 }
 
 DXGI_TEST(an_sdl_window_on_x11)
