@@ -361,6 +361,7 @@ static HRESULT STDMETHODCALLTYPE CreateCommittedResource1(d3d12_device_iface *if
     return CreateCommittedResource2(iface, heap, heap_flags, UPGRADED(desc), state, clear_value, session, iid, out);
 }
 
+/* NOLINTBEGIN(readability-non-const-parameter): the interface's castable formats are not const. */
 static HRESULT STDMETHODCALLTYPE CreateCommittedResource3(d3d12_device_iface *iface, const D3D12_HEAP_PROPERTIES *heap,
         D3D12_HEAP_FLAGS heap_flags, const D3D12_RESOURCE_DESC1 *desc, D3D12_BARRIER_LAYOUT layout,
         const D3D12_CLEAR_VALUE *clear_value, ID3D12ProtectedResourceSession *session, UINT32 castable_count,
@@ -434,6 +435,7 @@ static HRESULT STDMETHODCALLTYPE CreateReservedResource2(d3d12_device_iface *ifa
         return E_INVALIDARG;
     return resource_create_reserved(device_from(iface), &arguments, iid, out);
 }
+/* NOLINTEND(readability-non-const-parameter) */
 
 static D3D12_RESOURCE_ALLOCATION_INFO measure_older_resources(
         struct device *device, UINT count, const D3D12_RESOURCE_DESC *descs, D3D12_RESOURCE_ALLOCATION_INFO1 *infos)
