@@ -96,8 +96,7 @@ static bool reflect(struct text *json, const struct sources *sources, const stru
     if (settings->source->type == VKD3D_SHADER_SOURCE_DXBC_TPF
             || settings->source->type == VKD3D_SHADER_SOURCE_DXBC_DXIL)
         return format_reflection(json, &sources->main.text);
-    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): compiling has a target. */
-    if (settings->action == ACTION_COMPILE
+    if (settings->action == ACTION_COMPILE && settings->target
             && (settings->target->type == VKD3D_SHADER_TARGET_DXBC_TPF
                     || settings->target->type == VKD3D_SHADER_TARGET_EXT_DXBC_DXIL))
         return format_reflection(json, result);

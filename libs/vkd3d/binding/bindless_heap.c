@@ -244,17 +244,18 @@ HRESULT bindless_init_block(struct device *device, struct descriptor_block *bloc
     /* Vulkan allows no larger alignment for a set or a storage buffer. */
     const uint64_t alignment = 256;
     uint64_t starts[DESCRIPTOR_ARRAY_COUNT + 1] = {0};
+    const uint32_t array_count = block->holds_samplers ? 1 : DESCRIPTOR_ARRAY_COUNT;
     uint8_t *memory;
     HRESULT hr;
 
-    block->array_count = block->holds_samplers ? 1 : DESCRIPTOR_ARRAY_COUNT;
-    for (uint32_t i = 0; i < block->array_count; ++i)
+    block->array_count = array_count;
+    for (uint32_t i = 0; i < array_count; ++i)
         starts[i + 1] =
                 align_up(starts[i] + parts[i].array_offset + (uint64_t)block->count * parts[i].stride, alignment);
-    if (FAILED(hr = allocate_block_memory(device, block, starts[block->array_count], &memory)))
+    if (FAILED(hr = allocate_block_memory(device, block, starts[array_count], &memory)))
         return hr;
 
-    for (uint32_t i = 0; i < block->array_count; ++i)
+    for (uint32_t i = 0; i < array_count; ++i)
     {
         block->arrays[i] = (struct descriptor_array){memory + starts[i] + parts[i].array_offset, parts[i].stride};
         for (size_t index = 0; index < block->count; ++index)

@@ -91,7 +91,7 @@ static HRESULT bind_metadata(struct resource *resource, const VkSparseImageMemor
 static HRESULT divide_image(struct resource *resource, const VkSparseImageMemoryRequirements *texels)
 {
     const VkExtent3D *shape = &texels->formatProperties.imageGranularity;
-    VkExtent3D last = resource_mip_extent(resource, resource->level_count - 1);
+    VkExtent3D last = resource_mip_extent(resource, MAX(resource->level_count, 1) - 1);
     struct tiling *tiling = resource->tiling;
 
     tiling->shape = (D3D12_TILE_SHAPE){shape->width, shape->height, shape->depth};

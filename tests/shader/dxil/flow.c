@@ -100,7 +100,7 @@ static void build_block(struct dxil_builder *b, const struct graph *graph, struc
 {
     const struct block *block = &graph->blocks[index];
     struct built_block *own = &built[index];
-    uint32_t cases[2 * TARGET_LIMIT];
+    uint32_t cases[2 * TARGET_LIMIT] = {0};
     dxil_value_ref choice, may_loop;
 
     if (index)

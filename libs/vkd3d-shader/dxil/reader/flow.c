@@ -212,8 +212,9 @@ static void define_phis(struct flow *flow, uint32_t block)
 
         move_to_instruction(flow, phi);
         parts.count = reader_part_scalars(reader, reader_result_type(reader), scalars);
-        memcpy(parts.lanes, flow->lanes.items + taken, parts.count * sizeof(*parts.lanes));
-        taken += parts.count;
+        for (uint32_t j = 0; j < parts.count; ++j)
+            /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): there is a lane for each part. */
+            parts.lanes[j] = flow->lanes.items[taken++];
         reader_define(reader, phi->value, &parts);
     }
 }
@@ -253,6 +254,7 @@ static uint32_t follow_edge(struct flow *flow, uint32_t node, uint32_t index)
     else if (edge->target > node)
         exit_to_join(flow, edge->target);
     else
+        /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): an edge goes back only to an open loop. */
         ir_continue(flow->b, flow->regions.items[flow->region_of_node[edge->target] - 1].ref, flow->lanes.items,
                 flow->lanes.count);
     return GRAPH_NONE;

@@ -318,6 +318,7 @@ static void find_loops(struct analysis *a)
  * rates how likely an exit is to be the first kind: the loop's own condition is at its end, or else at its start. */
 static unsigned int rate_exit(const struct graph *graph, uint32_t header, const struct loop_exit *exit)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): only a loop with exits has them rated. */
     const struct graph_node *source = &graph->nodes[exit->source];
     unsigned int flags = graph->nodes[exit->target].flags;
     bool is_at_end = false;
