@@ -33,11 +33,11 @@ static spirv_id records_variable(struct spirv_writer *w)
     return w->buffer_records;
 }
 
-spirv_id spirv_clamp_to_heap(struct spirv_writer *w, spirv_id index)
+spirv_id spirv_last_record_index(struct spirv_writer *w)
 {
-    spirv_id type = spirv_type(w->m, IR_I32), count = SPIRV_OP(w->m, SpvOpArrayLength, type, records_variable(w), 0);
+    spirv_id count = SPIRV_OP(w->m, SpvOpArrayLength, spirv_type(w->m, IR_I32), records_variable(w), 0);
 
-    return SPIRV_GLSL(w->m, GLSLstd450UMin, type, index, spirv_add(w->m, count, UINT32_MAX));
+    return spirv_add(w->m, count, UINT32_MAX);
 }
 
 static spirv_id load_record(struct spirv_writer *w, ir_ref descriptor)

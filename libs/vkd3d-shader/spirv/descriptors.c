@@ -296,17 +296,28 @@ spirv_id spirv_load_push_constant(struct spirv_writer *w, uint32_t word)
     return SPIRV_OP(m, SpvOpLoad, type, pointer);
 }
 
+/* NVIDIA's driver reads zeros from a buffer whose place in a heap is the lesser of the constant 0 and a variable. So an
+ * index that no root word moves gets a zero that the driver can't see: the top bit of the last index. */
+static spirv_id clamp_view_index(struct spirv_writer *w, const struct ir_binding *binding, spirv_id index)
+{
+    uint32_t word = limit_word(binding);
+    spirv_id last = word == IR_NO_WORD ? spirv_last_record_index(w) : spirv_load_push_constant(w, word);
+    spirv_id type = spirv_type(w->m, IR_I32);
+
+    if (binding->word == IR_NO_WORD)
+    {
+        spirv_id zero = SPIRV_OP(w->m, SpvOpShiftRightLogical, type, last, spirv_u32(w->m, 31));
+
+        index = SPIRV_OP(w->m, SpvOpBitwiseOr, type, index, zero);
+    }
+    return SPIRV_GLSL(w->m, GLSLstd450UMin, type, index, last);
+}
+
 static spirv_id clamp_to_limit(struct spirv_writer *w, const struct ir_binding *binding, spirv_id index)
 {
-    spirv_id last;
-
-    if (binding->limit->type == VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER)
-        last = spirv_u32(w->m, binding->limit->offset);
-    else if (limit_word(binding) != IR_NO_WORD)
-        last = spirv_load_push_constant(w, limit_word(binding));
-    else
-        return spirv_clamp_to_heap(w, index);
-    return SPIRV_GLSL(w->m, GLSLstd450UMin, spirv_type(w->m, IR_I32), index, last);
+    if (binding->limit->type != VKD3D_SHADER_DESCRIPTOR_TYPE_SAMPLER)
+        return clamp_view_index(w, binding, index);
+    return SPIRV_GLSL(w->m, GLSLstd450UMin, spirv_type(w->m, IR_I32), index, spirv_u32(w->m, binding->limit->offset));
 }
 
 spirv_id spirv_descriptor_index(struct spirv_writer *w, ir_ref descriptor, const struct ir_binding *binding)
@@ -349,7 +360,7 @@ static spirv_id index_into_array(struct spirv_writer *w, ir_ref descriptor, cons
         if (target->class != SPIRV_UNIFORM_BUFFER || target->binding->kind != IR_BINDING_HEAP)
             return index;
         /* NVIDIA's driver reads zeros from a uniform buffer at a constant place in a heap, so it is not told. */
-        index = spirv_clamp_to_heap(w, index);
+        index = clamp_view_index(w, target->binding, index);
     }
 
     if (indexing[target->class].dynamic_needs_extension)

@@ -253,7 +253,7 @@ spirv_id spirv_image_type(struct spirv_writer *w, const struct ir_resource *reso
 enum ir_scalar spirv_texel_scalar(const struct ir_resource *resource);
 
 /* buffers.c */
-spirv_id spirv_clamp_to_heap(struct spirv_writer *w, spirv_id index);
+spirv_id spirv_last_record_index(struct spirv_writer *w);
 spirv_id spirv_write_buffer_access(struct spirv_writer *w, const struct ir_instr *instr);
 
 /* images.c */

@@ -126,6 +126,68 @@ GPU_TEST(shader_indexes_the_heap_if_its_root_signature_says_so)
         CHECK_EQ(*run_compute(), 30);
 }
 
+static void write_first_view(ID3D12DescriptorHeap *heap, const D3D12_SHADER_RESOURCE_VIEW_DESC *view, uint32_t value)
+{
+    ID3D12Resource *buffer = create_buffer((uint32_t[64]){value}, 256, 0, D3D12_RESOURCE_STATE_GENERIC_READ);
+    const D3D12_CONSTANT_BUFFER_VIEW_DESC constants = {ID3D12Resource_GetGPUVirtualAddress(buffer), 256};
+
+    if (view->ViewDimension)
+        ID3D12Device_CreateShaderResourceView(gpu.device, buffer, view, cpu_handle(heap, 0));
+    else
+        ID3D12Device_CreateConstantBufferView(gpu.device, &constants, cpu_handle(heap, 0));
+}
+
+/* NVIDIA's driver goes wrong where it can tell that an index is 0. */
+GPU_TEST(pixel_shader_reads_the_first_view_in_the_heap)
+{
+#define VIEW(format, stride) \
+    { \
+        DXGI_FORMAT_##format, D3D12_SRV_DIMENSION_BUFFER, D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING, .Buffer = { \
+            0, \
+            64, \
+            stride \
+        } \
+    }
+    static const struct
+    {
+        const char *type, *read;
+        D3D12_SHADER_RESOURCE_VIEW_DESC view;
+    } kinds[] = {
+            {"StructuredBuffer<uint>", "[uint(position.x)]", VIEW(UNKNOWN, 4)},
+            {"Buffer<uint>", "[uint(position.x)]", VIEW(R32_UINT, 0)},
+            {"ConstantBuffer<row>", ".first", {0}},
+    };
+#undef VIEW
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = scene_desc(NULL, DXGI_FORMAT_R32_UINT);
+
+    if (gpu.options.ResourceBindingTier < D3D12_RESOURCE_BINDING_TIER_3)
+        SKIP("Shaders can't index the heap.");
+    desc.pRootSignature = create_root_signature(
+            &(D3D12_ROOT_SIGNATURE_DESC){.Flags = D3D12_ROOT_SIGNATURE_FLAG_CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED});
+    desc.VS = compile_shader("float4 main(uint i : SV_VertexID) : SV_Position"
+                             "{ return float4(i == 1 ? 3 : -1, i == 2 ? 3 : -1, 0, 1); }",
+            "vs_6_0");
+    for (uint32_t i = 0; i < 2 * ARRAY_SIZE(kinds); ++i)
+    {
+        ID3D12DescriptorHeap *heap = create_descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV, 2, true);
+        struct target target = begin_target(DXGI_FORMAT_R32_UINT, 1, 1, NULL);
+        char source[512];
+
+        snprintf(source, sizeof(source),
+                "struct row { uint first; }; uint main(float4 position : SV_Position) : SV_Target { uint sum = 0;"
+                "[%s] for (uint i = 0; i < 1; ++i) { %s view = ResourceDescriptorHeap[i]; sum += view%s; }"
+                "return sum; }",
+                i % 2 ? "loop" : "unroll", kinds[i / 2].type, kinds[i / 2].read);
+        desc.PS = compile_shader(source, "ps_6_6");
+        write_first_view(heap, &kinds[i / 2].view, 100 + i);
+        ID3D12GraphicsCommandList_SetDescriptorHeaps(gpu.list, 1, &heap);
+        ID3D12GraphicsCommandList_SetGraphicsRootSignature(gpu.list, desc.pRootSignature);
+        ID3D12GraphicsCommandList_SetPipelineState(gpu.list, create_graphics_pipeline(&desc));
+        ID3D12GraphicsCommandList_DrawInstanced(gpu.list, 3, 1, 0, 0);
+        CHECK_PIXELS(read_target(target), NULL, 100 + i, 0);
+    }
+}
+
 #define KIND(name) D3D12_PIPELINE_STATE_SUBOBJECT_TYPE_##name
 #define PAYLOAD "struct carried { float4 colour; };"
 
