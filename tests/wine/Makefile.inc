@@ -3,7 +3,7 @@
 EXTRA_DIST += tests/wine/run
 
 if WINDOWS
-check_PROGRAMS += tests/wine/d3d11 tests/wine/dlls tests/wine/effects tests/wine/present
+check_PROGRAMS += tests/wine/d3d11 tests/wine/dlls tests/wine/effects tests/wine/heaps tests/wine/present
 
 check-local:
 	@OBJDUMP='$(OBJDUMP)' CC='$(CC)' $(srcdir)/tests/wine/run
@@ -20,6 +20,9 @@ tests_wine_dlls_LDADD = libtest.la -ld3d12 -ldxgi -ld3dcompiler_47
 
 tests_wine_effects_CPPFLAGS = $(wine_test_cppflags)
 tests_wine_effects_LDADD = libtest.la -ld3dcompiler_47 -ld3dx9_43 -ld3d9 -ld3d10
+
+tests_wine_heaps_CPPFLAGS = $(wine_test_cppflags)
+tests_wine_heaps_LDADD = libtest.la -ld3d12
 
 tests_wine_present_CPPFLAGS = $(wine_test_cppflags)
 tests_wine_present_LDADD = libtest.la -ld3d12 -ldxgi -ld3dcompiler_47 -lgdi32

@@ -2,6 +2,7 @@
 
 #include "device/methods.h"
 #include "com/invalid.h"
+#include "device/platform.h"
 #include "memory/allocator.h"
 #include "pipeline/pipeline.h"
 
@@ -339,6 +340,13 @@ static HRESULT check_shader_cache(const struct device *device, void *data)
     return S_OK;
 }
 
+static HRESULT check_existing_heaps(const struct device *device, void *data)
+{
+    ((D3D12_FEATURE_DATA_EXISTING_HEAPS *)data)->Supported =
+            platform_knows_allocations && device->caps.has.EXT_external_memory_host;
+    return S_OK;
+}
+
 static HRESULT check_queue_priority(UNUSED const struct device *device, void *data)
 {
     D3D12_FEATURE_DATA_COMMAND_QUEUE_PRIORITY *priority = data;
@@ -406,7 +414,7 @@ static const struct
         FEATURE(PROTECTED_RESOURCE_SESSION_SUPPORT, check_absent_on_node),
         FEATURE(PROTECTED_RESOURCE_SESSION_TYPE_COUNT, check_absent_on_node),
         FEATURE(SERIALIZATION, check_absent_on_node),
-        FEATURE(EXISTING_HEAPS, ABSENT),
+        FEATURE(EXISTING_HEAPS, check_existing_heaps),
         FEATURE(CROSS_NODE, ABSENT),
         FEATURE(DISPLAYABLE, ABSENT),
 };

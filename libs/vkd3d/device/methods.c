@@ -263,6 +263,18 @@ static HRESULT STDMETHODCALLTYPE CreateHeap(
     return CreateHeap1(iface, desc, NULL, iid, out);
 }
 
+static HRESULT STDMETHODCALLTYPE OpenExistingHeapFromAddress(
+        d3d12_device_iface *iface, const void *address, REFIID iid, void **out)
+{
+    return heap_create_on_allocation(device_from(iface), address, iid, cleared(out));
+}
+
+static HRESULT STDMETHODCALLTYPE OpenExistingHeapFromFileMapping(
+        d3d12_device_iface *iface, HANDLE mapping, REFIID iid, void **out)
+{
+    return heap_create_on_file_mapping(device_from(iface), mapping, iid, cleared(out));
+}
+
 static HRESULT STDMETHODCALLTYPE OpenExistingHeapFromAddress1(
         d3d12_device_iface *iface, const void *address, SIZE_T size, REFIID iid, void **out)
 {
@@ -549,8 +561,6 @@ static HRESULT STDMETHODCALLTYPE CreateMetaCommand(d3d12_device_iface *iface, UN
     }
 
 UNBUILT_CREATOR(OpenSharedHandle, HANDLE)
-UNBUILT_CREATOR(OpenExistingHeapFromAddress, const void *)
-UNBUILT_CREATOR(OpenExistingHeapFromFileMapping, HANDLE)
 UNBUILT_CREATOR(CreateProtectedResourceSession, const D3D12_PROTECTED_RESOURCE_SESSION_DESC *)
 UNBUILT_CREATOR(CreateProtectedResourceSession1, const D3D12_PROTECTED_RESOURCE_SESSION_DESC1 *)
 UNBUILT_CREATOR(CreateLifetimeTracker, ID3D12LifetimeOwner *)

@@ -13,6 +13,14 @@ HRESULT platform_signal_event(HANDLE event);
 HANDLE platform_hold_event(HANDLE event);
 void platform_release_event(HANDLE held);
 
+/* Only Windows knows where a program's allocation ends, and has file mappings. Elsewhere the next two return E_NOTIMPL.
+ * They log why they fail. */
+extern const bool platform_knows_allocations;
+HRESULT platform_measure_allocation(const void *start, size_t *size);
+/* Maps all of it, for writing. The view outlives the handle. */
+HRESULT platform_map_file(HANDLE mapping, void **view);
+void platform_unmap_file(void *view);
+
 /* A number that changes whenever the file does of the library that holds the address; or 0. */
 uint64_t platform_module_stamp(const void *address);
 

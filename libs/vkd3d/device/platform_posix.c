@@ -51,6 +51,25 @@ void platform_release_event(HANDLE held)
     close((int)(intptr_t)held);
 }
 
+const bool platform_knows_allocations = false;
+
+/* NOLINTNEXTLINE(readability-non-const-parameter): Windows's writes to it. */
+HRESULT platform_measure_allocation(UNUSED const void *start, UNUSED size_t *size)
+{
+    LOG_FIXME("Only Windows knows an allocation's size. Give it to OpenExistingHeapFromAddress1().");
+    return E_NOTIMPL;
+}
+
+HRESULT platform_map_file(UNUSED HANDLE mapping, UNUSED void **view)
+{
+    LOG_FIXME("Only Windows has file mappings. Map the file, and call OpenExistingHeapFromAddress1().");
+    return E_NOTIMPL;
+}
+
+void platform_unmap_file(UNUSED void *view)
+{
+}
+
 uint64_t platform_module_stamp(const void *address)
 {
     struct stat status;

@@ -1,5 +1,6 @@
 /* The operating system's services, on Windows and Wine. */
 
+#include "com/invalid.h"
 #include "device/platform.h"
 #include "vkd3d-common/log.h"
 #include "vkd3d-common/system.h"
@@ -42,6 +43,35 @@ HANDLE platform_hold_event(UNUSED HANDLE event)
 void platform_release_event(HANDLE held)
 {
     CloseHandle(held);
+}
+
+const bool platform_knows_allocations = true;
+
+/* A region is a run of pages that are alike, so an allocation that is all writable is one region. */
+HRESULT platform_measure_allocation(const void *start, size_t *size)
+{
+    MEMORY_BASIC_INFORMATION region, next;
+
+    if (!start || !VirtualQuery(start, &region, sizeof(region)) || region.AllocationBase != start)
+        return INVALID("%p is not what VirtualAlloc() or MapViewOfFile() returned.", start);
+    if (region.State != MEM_COMMIT || !(region.Protect & (PAGE_READWRITE | PAGE_EXECUTE_READWRITE))
+            || (VirtualQuery((const char *)start + region.RegionSize, &next, sizeof(next))
+                    && next.AllocationBase == start))
+        return INVALID("The allocation at %p is not committed and writable throughout.", start);
+    *size = region.RegionSize;
+    return S_OK;
+}
+
+HRESULT platform_map_file(HANDLE mapping, void **view)
+{
+    if (!(*view = MapViewOfFile(mapping, FILE_MAP_WRITE, 0, 0, 0)))
+        return INVALID("Handle %p can't be mapped for writing; the error is %lu.", mapping, GetLastError());
+    return S_OK;
+}
+
+void platform_unmap_file(void *view)
+{
+    UnmapViewOfFile(view);
 }
 
 static char program_path[1024];

@@ -3,6 +3,7 @@
 #include "memory/heap.h"
 #include "com/invalid.h"
 #include "device/device.h"
+#include "device/platform.h"
 #include "memory/allocator.h"
 
 static const char *find_properties_fault(const struct device *device, const D3D12_HEAP_PROPERTIES *properties)
@@ -113,6 +114,8 @@ static void heap_destroy(struct object *object)
 
     initialiser_forget(object->device, &heap->zeroing);
     memory_free(object->device, &heap->allocation);
+    if (heap->file_view)
+        platform_unmap_file(heap->file_view);
 }
 
 static void heap_set_name(struct object *object, const char *name)

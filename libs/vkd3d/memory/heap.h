@@ -11,6 +11,7 @@ struct heap
     D3D12_HEAP_DESC desc; /* The alignment and node masks are never 0. */
     struct allocation allocation; /* A block of its own. */
     struct initial_work zeroing;
+    void *file_view; /* Ours, of the program's file mapping; or NULL. */
 };
 
 extern const struct object_class heap_class;
@@ -23,6 +24,8 @@ static inline struct heap *heap_from(ID3D12Heap *iface)
 HRESULT heap_create(struct device *device, const D3D12_HEAP_DESC *desc, REFIID iid, void **out);
 /* The program keeps the memory, which must outlive the heap. */
 HRESULT heap_create_on_host_memory(struct device *device, const void *pointer, size_t size, REFIID iid, void **out);
+HRESULT heap_create_on_allocation(struct device *device, const void *start, REFIID iid, void **out);
+HRESULT heap_create_on_file_mapping(struct device *device, HANDLE mapping, REFIID iid, void **out);
 
 /* Copies the properties, with their defaults filled in. Logs what is wrong with invalid ones, or with
  * ones that don't suit the flags, and returns false. */

@@ -2,6 +2,7 @@
 
 #include "com/invalid.h"
 #include "device/device.h"
+#include "device/platform.h"
 #include "memory/block.h"
 #include "memory/heap.h"
 
@@ -59,14 +60,48 @@ static HRESULT import_memory(struct device *device, void *pointer, VkDeviceSize 
     return hr;
 }
 
+static HRESULT init_on_memory(struct heap *heap, const void *pointer, size_t size)
+{
+    struct device *device = heap->object.device;
+
+    heap->desc = (D3D12_HEAP_DESC){size, heap_custom_properties(device, D3D12_HEAP_TYPE_READBACK),
+            D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT,
+            D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS | D3D12_HEAP_FLAG_SHARED | D3D12_HEAP_FLAG_SHARED_CROSS_ADAPTER};
+    return import_memory(device, (void *)pointer, size, &heap->allocation);
+}
+
+static HRESULT init_on_allocation(struct heap *heap, const void *start)
+{
+    size_t size;
+    HRESULT hr = platform_measure_allocation(start, &size);
+
+    return FAILED(hr) ? hr : init_on_memory(heap, start, size);
+}
+
+static HRESULT init_on_file_mapping(struct heap *heap, HANDLE mapping)
+{
+    HRESULT hr = platform_map_file(mapping, &heap->file_view);
+
+    return FAILED(hr) ? hr : init_on_allocation(heap, heap->file_view);
+}
+
 HRESULT heap_create_on_host_memory(struct device *device, const void *pointer, size_t size, REFIID iid, void **out)
 {
     struct heap *heap = object_create(sizeof(*heap), &heap_class, device);
 
-    if (!heap)
-        return E_OUTOFMEMORY;
-    heap->desc = (D3D12_HEAP_DESC){size, heap_custom_properties(device, D3D12_HEAP_TYPE_READBACK),
-            D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT,
-            D3D12_HEAP_FLAG_ALLOW_ONLY_BUFFERS | D3D12_HEAP_FLAG_SHARED | D3D12_HEAP_FLAG_SHARED_CROSS_ADAPTER};
-    return object_return(&heap->object, import_memory(device, (void *)pointer, size, &heap->allocation), iid, out);
+    return heap ? object_return(&heap->object, init_on_memory(heap, pointer, size), iid, out) : E_OUTOFMEMORY;
+}
+
+HRESULT heap_create_on_allocation(struct device *device, const void *start, REFIID iid, void **out)
+{
+    struct heap *heap = object_create(sizeof(*heap), &heap_class, device);
+
+    return heap ? object_return(&heap->object, init_on_allocation(heap, start), iid, out) : E_OUTOFMEMORY;
+}
+
+HRESULT heap_create_on_file_mapping(struct device *device, HANDLE mapping, REFIID iid, void **out)
+{
+    struct heap *heap = object_create(sizeof(*heap), &heap_class, device);
+
+    return heap ? object_return(&heap->object, init_on_file_mapping(heap, mapping), iid, out) : E_OUTOFMEMORY;
 }
