@@ -24,6 +24,17 @@ void program_output(struct dxil_builder *b, unsigned int column, dxil_value_ref 
     DXIL_OPERATE(b, DXIL_OP_STORE_OUTPUT, DXIL_I32, dxil_i32(b, 0), dxil_i32(b, 0), dxil_i8(b, column), value);
 }
 
+dxil_value_ref program_word_of(struct dxil_builder *b, dxil_value_ref value)
+{
+    dxil_type_ref type = dxil_type_of(b, value);
+
+    if (dxil_is_float_type(type))
+        return dxil_cast(b, BITCODE_FLOAT_TO_UNSIGNED, value, DXIL_I32);
+    if (type == DXIL_I32)
+        return value;
+    return dxil_cast(b, type == DXIL_I64 ? BITCODE_TRUNCATE : BITCODE_ZERO_EXTEND, value, DXIL_I32);
+}
+
 static dxil_node_ref signature(struct dxil_builder *b, const char *name, enum dxil_semantic semantic)
 {
     dxil_node_ref zero = dxil_i32_node(b, 0), one = dxil_i32_node(b, 1);
@@ -40,7 +51,7 @@ struct vkd3d_shader_code program_finish(struct test_program *program)
     dxil_node_ref inputs = signature(b, "VALUES", DXIL_SEMANTIC_ARBITRARY);
     dxil_node_ref outputs = signature(b, "SV_Target", DXIL_SEMANTIC_TARGET);
     dxil_node_ref entry = DXIL_NODE(b, dxil_value_node(b, program->function), dxil_string_node(b, "main"),
-            DXIL_NODE(b, inputs, outputs, 0), program->resources, 0);
+            DXIL_NODE(b, inputs, outputs, 0), program->resources, program->properties);
     struct text section;
 
     dxil_name_nodes(b, DXIL_NAME_ENTRY_POINTS, &entry, 1);

@@ -11,13 +11,15 @@ struct test_program
     dxil_value_ref function;
     enum dxil_shader_kind kind;
     unsigned int minor;
-    dxil_node_ref resources;
+    dxil_node_ref resources, properties;
 };
 
 /* Begins the first block of "main". */
 struct dxil_builder *program_begin(struct test_program *program, struct shader_context *context);
 dxil_value_ref program_input(struct dxil_builder *b, unsigned int column);
 void program_output(struct dxil_builder *b, unsigned int column, dxil_value_ref value);
+/* Converts any scalar to an i32. */
+dxil_value_ref program_word_of(struct dxil_builder *b, dxil_value_ref value);
 /* Adds the metadata. The container is in the context's arena. */
 struct vkd3d_shader_code program_finish(struct test_program *program);
 

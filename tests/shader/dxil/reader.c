@@ -244,6 +244,71 @@ TEST(bits_are_counted_and_found_at_every_width)
     check_run(check_bit_operations, NULL, VKD3D_OK, NULL);
 }
 
+static void check_operations_of_words(struct shader_context *context, UNUSED void *argument)
+{
+    /* A float is given by its bits. */
+    static const struct
+    {
+        enum dxil_operation operation;
+        dxil_type_ref overload;
+        uint64_t operands[5];
+        unsigned int member;
+        uint32_t expected;
+    } cases[] = {
+            {DXIL_OP_IMAD, DXIL_I32, {-3, 5, 100}, 0, 85},
+            {DXIL_OP_UMAD, DXIL_I32, {0x80000001, 2, 7}, 0, 9},
+            {DXIL_OP_IS_NAN, DXIL_F32, {0xff800001}, 0, true},
+            {DXIL_OP_IS_NAN, DXIL_F32, {0xff800000}, 0, false},
+            {DXIL_OP_IS_INFINITE, DXIL_F32, {0xff800000}, 0, true},
+            {DXIL_OP_IS_INFINITE, DXIL_F32, {0x7fc00000}, 0, false},
+            {DXIL_OP_IS_FINITE, DXIL_F32, {0x7f7fffff}, 0, true},
+            {DXIL_OP_IS_FINITE, DXIL_F32, {0x7f800000}, 0, false},
+            {DXIL_OP_IS_NORMAL, DXIL_F32, {0x80800000}, 0, true},
+            {DXIL_OP_IS_NORMAL, DXIL_F32, {0x007fffff}, 0, false},
+            {DXIL_OP_IS_NORMAL, DXIL_F32, {0x7f800000}, 0, false},
+            {DXIL_OP_IMUL, DXIL_I32, {-2, 3}, 0, ~0u},
+            {DXIL_OP_UMUL, DXIL_I32, {-2, 3}, 0, 2},
+            {DXIL_OP_UMUL, DXIL_I32, {-2, 3}, 1, -6},
+            {DXIL_OP_UDIV, DXIL_I32, {17, 5}, 0, 3},
+            {DXIL_OP_UDIV, DXIL_I32, {17, 5}, 1, 2},
+            {DXIL_OP_UDIV, DXIL_I32, {17, 0}, 1, ~0u},
+            {DXIL_OP_ADD_CARRY, DXIL_I32, {-1, 3}, 0, 2},
+            {DXIL_OP_ADD_CARRY, DXIL_I32, {-1, 3}, 1, true},
+            {DXIL_OP_ADD_CARRY, DXIL_I32, {-1, 0}, 1, false},
+            {DXIL_OP_SUBTRACT_BORROW, DXIL_I32, {2, 3}, 0, ~0u},
+            {DXIL_OP_SUBTRACT_BORROW, DXIL_I32, {2, 3}, 1, true},
+            {DXIL_OP_SUBTRACT_BORROW, DXIL_I32, {3, 3}, 1, false},
+            {DXIL_OP_PACK, DXIL_I32, {DXIL_PACK_TRUNCATE, 1, 0x102, -1, 200}, 0, 0xc8ff0201},
+            {DXIL_OP_PACK, DXIL_I32, {DXIL_PACK_CLAMP_UNSIGNED, 1, 0x102, -1, 200}, 0, 0xc800ff01},
+            {DXIL_OP_PACK, DXIL_I32, {DXIL_PACK_CLAMP_SIGNED, 1, -500, -1, 200}, 0, 0x7fff8001},
+            {DXIL_OP_UNPACK, DXIL_I32, {false, 0x04830201}, 2, 0x83},
+            {DXIL_OP_UNPACK, DXIL_I32, {true, 0x04830201}, 2, 0xffffff83},
+            {DXIL_OP_DOUBLE_TO_SIGNED, 0, {0xc004000000000000}, 0, -2},
+            {DXIL_OP_DOUBLE_TO_UNSIGNED, 0, {0x41e0000000000000}, 0, 0x80000000},
+    };
+
+    for (size_t i = 0; i < ARRAY_SIZE(cases); ++i)
+    {
+        const char *signature = dxil_operation_info(cases[i].operation)->signature, *letters = signature + 2;
+        struct test_program source;
+        struct dxil_builder *b = program_begin(&source, context);
+        dxil_value_ref operands[ARRAY_SIZE(cases->operands)], result;
+
+        for (size_t j = 0; letters[j]; ++j)
+            operands[j] = dxil_number(b, dxil_type_of_letter(b, letters[j], cases[i].overload), cases[i].operands[j]);
+        result = dxil_operate(b, cases[i].operation, cases[i].overload, operands, strlen(letters));
+        if (dxil_type_of(b, result) >= DXIL_FIRST_DERIVED_TYPE)
+            result = dxil_extract(b, result, cases[i].member);
+        check_folded(&source, program_word_of(b, result), cases[i].expected,
+                arena_printf(&context->arena, "case %u", (unsigned int)i));
+    }
+}
+
+TEST(operations_that_only_dxc_writes_have_their_values)
+{
+    check_run(check_operations_of_words, NULL, VKD3D_OK, NULL);
+}
+
 static void check_text(struct shader_context *context, UNUSED void *argument)
 {
     struct test_program program;

@@ -1,6 +1,7 @@
 /* Makes TPF containers from text. */
 
 #include "shader/tpf/assembler.h"
+#include "api/source.h"
 #include "container/signature.h"
 #include "passes/passes.h"
 #include "support/test.h"
@@ -306,6 +307,7 @@ static void assemble_container(struct shader_context *context, void *argument)
         sections[kind] = signature_write(a->program, kind, false);
     sections[3] = (struct vkd3d_shader_dxbc_section_desc){DXBC_TAG_SHEX, {a->words.data, a->words.size}};
     a->result = dxbc_write(context, sections, ARRAY_SIZE(sections));
+    dump_source(context, "source.dxbc", &a->result); /* As a seed for the fuzzer. */
     a->result.code = shader_export(context, a->result.code, a->result.size);
 }
 
