@@ -22,9 +22,12 @@ tests_debug_faults_faults_SOURCES = \
 	tests/debug/faults/compiler.c \
 	tests/debug/faults/driver.c \
 	tests/debug/faults/faults.h \
+	tests/debug/faults/present.c \
 	tests/debug/faults/runtime.c \
 	tests/debug/faults/scenarios.c \
-	tests/debug/faults/scenarios.h
+	tests/debug/faults/scenarios.h \
+	tests/debug/faults/scene.c \
+	tests/debug/faults/scene.h
 tests_debug_faults_faults_LDADD = $(library_objects) libtest.la libcompiler.la
 tests_debug_faults_faults_LDFLAGS = -Wl,--wrap=malloc,--wrap=calloc,--wrap=realloc,--wrap=strdup,--wrap=free \
 	-Wl,--wrap=posix_memalign,--wrap=asprintf,--wrap=__asprintf_chk,--wrap=pthread_create

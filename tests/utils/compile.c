@@ -1,6 +1,7 @@
 /* The D3DCompile() family, D3DPreprocess() and D3DDisassemble(). */
 
 #include "utils/compiling.h"
+#include "support/scratch.h"
 
 #include <vkd3d_utils_ext.h>
 
@@ -178,11 +179,11 @@ static void write_file(const char *path, const char *text)
 
 TEST(a_file_includes_its_neighbours_only_when_asked_to)
 {
-    char folder[] = "/tmp/vkd3d-utils-XXXXXX", source[64], header[64];
+    const char *folder = scratch_folder();
+    char source[64], header[64];
     ID3DBlob *code, *errors;
     WCHAR wide_source[64];
 
-    REQUIRE(mkdtemp(folder));
     snprintf(source, sizeof(source), "%s/caf\xc3\xa9.hlsl", folder);
     snprintf(header, sizeof(header), "%s/value.h", folder);
     swprintf(wide_source, sizeof(wide_source) / sizeof(*wide_source), L"%s/caf\u00e9.hlsl", folder);
@@ -199,6 +200,4 @@ TEST(a_file_includes_its_neighbours_only_when_asked_to)
                          wide_source, NULL, D3D_COMPILE_STANDARD_FILE_INCLUDE, "main", "ps_5_0", 0, 0, &code, NULL),
                 S_OK))
         check_code_contains(code, "l(7)");
-
-    CHECK(!unlink(source) && !unlink(header) && !rmdir(folder));
 }

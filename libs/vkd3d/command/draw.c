@@ -138,11 +138,13 @@ static struct pipeline_variant_key describe_variant(
 static bool flush_pipeline(struct command_list *list, const struct framebuffer *framebuffer)
 {
     const struct pipeline_variant_key key = describe_variant(list, framebuffer);
-    VkPipeline vk_pipeline = pipeline_state_variant(list->pipeline, &key);
-    bool is_new = vk_pipeline != list->vk_pipelines[VK_PIPELINE_BIND_POINT_GRAPHICS];
+    VkPipeline vk_pipeline;
+    HRESULT hr = pipeline_state_variant(list->pipeline, &key, &vk_pipeline);
+    bool is_new;
 
-    if (!vk_pipeline)
-        return LIST_FAIL(list, E_FAIL, "The pipeline state has no variant for the bound targets.");
+    if (FAILED(hr))
+        return LIST_FAIL(list, hr, "The pipeline state has no variant for the bound targets.");
+    is_new = vk_pipeline != list->vk_pipelines[VK_PIPELINE_BIND_POINT_GRAPHICS];
 
     if (list->graphics.guard_band != key.guard_band)
         list->dirty |= DIRTY_VIEWPORTS;
@@ -363,6 +365,7 @@ bool command_list_flush_graphics(struct command_list *list, enum draw_kind kind)
 bool command_list_prepare_dispatch(struct command_list *list)
 {
     VkPipeline vk_pipeline;
+    HRESULT hr;
 
     if (list->type == D3D12_COMMAND_LIST_TYPE_COPY)
         return LIST_INVALID(list, "A copy command list can't dispatch.");
@@ -379,8 +382,8 @@ bool command_list_prepare_dispatch(struct command_list *list)
         queries_resume(list, QUERY_KINDS_OF_DISPATCHES);
     }
 
-    if (!(vk_pipeline = pipeline_state_vk(list->pipeline)))
-        return LIST_FAIL(list, E_FAIL, "The driver failed to load the pipeline state.");
+    if (FAILED(hr = pipeline_state_vk(list->pipeline, &vk_pipeline)))
+        return LIST_FAIL(list, hr, "The driver failed to load the pipeline state.");
     command_list_bind_pipeline(list, VK_PIPELINE_BIND_POINT_COMPUTE, vk_pipeline);
     return command_list_check(
             list, binding_state_flush(&list->binding, VK_PIPELINE_BIND_POINT_COMPUTE, list->pipeline->layout));

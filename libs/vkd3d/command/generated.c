@@ -303,6 +303,7 @@ void generated_execute(struct command_list *list, const struct indirect_call *ca
 {
     bool is_dispatch = call->signature->action == ARGUMENT(DISPATCH);
     struct pipeline_state *pipeline = list->pipeline, *twin;
+    HRESULT hr;
 
     if (!command_list_has_pipeline(
                 list, is_dispatch ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS))
@@ -311,7 +312,7 @@ void generated_execute(struct command_list *list, const struct indirect_call *ca
     {
         execute(list, call, arguments, count);
     }
-    else if ((twin = pipeline_state_by_address(pipeline)))
+    else if (SUCCEEDED(hr = pipeline_state_by_address(pipeline, &twin)))
     {
         /* The validation layer takes a pushed descriptor to unbind the descriptor buffers. */
         binding_state_invalidate(&list->binding);
@@ -321,6 +322,6 @@ void generated_execute(struct command_list *list, const struct indirect_call *ca
     }
     else
     {
-        LIST_FAIL(list, E_FAIL, "The pipeline state failed to compile for indirect commands that change a root CBV.");
+        LIST_FAIL(list, hr, "The pipeline state failed to compile for indirect commands that change a root CBV.");
     }
 }

@@ -68,22 +68,28 @@ static HRESULT compile_with_cache(
 static HRESULT compile_first(struct pipeline *pipeline, struct bytes hint, bool stores_later)
 {
     VkPipeline *out = pipeline->is_linked ? &pipeline->vk_library : &pipeline->vk_pipeline;
-    HRESULT hr = stores_later ? driver_compile(pipeline, first_variant(pipeline), hint, NULL, out)
-                              : compile_with_cache(pipeline, first_variant(pipeline), hint, out);
+    HRESULT hr = S_OK;
 
+    if (!pipeline->vk_library)
+        hr = stores_later ? driver_compile(pipeline, first_variant(pipeline), hint, NULL, out)
+                          : compile_with_cache(pipeline, first_variant(pipeline), hint, out);
     if (FAILED(hr) || !pipeline->is_linked)
         return hr;
     return driver_link(pipeline, &pipeline->fixed_function->expected, &pipeline->vk_pipeline);
 }
 
+/* A lack of memory may pass, so after that the next call tries again. */
 static HRESULT finish(struct pipeline *pipeline, struct bytes hint, bool stores_later)
 {
+    HRESULT hr;
+
     mutex_lock(&pipeline->mutex);
     if (!pipeline->is_finished)
         pipeline->result = compile_first(pipeline, hint, stores_later);
-    pipeline->is_finished = true;
+    hr = pipeline->result;
+    pipeline->is_finished = hr != E_OUTOFMEMORY;
     mutex_unlock(&pipeline->mutex);
-    return pipeline->result;
+    return hr;
 }
 
 static bool is_on_disk(const struct pipeline *pipeline)
@@ -122,12 +128,15 @@ static HRESULT start(struct pipeline *pipeline, struct bytes hint)
     return remembers ? S_FALSE : S_OK;
 }
 
-VkPipeline pipeline_state_finish(struct pipeline_state *state)
+HRESULT pipeline_state_finish(struct pipeline_state *state, VkPipeline *out)
 {
-    if (FAILED(finish(state->pipeline, (struct bytes){0}, false)))
-        return VK_NULL_HANDLE;
-    atomic_store_explicit(&state->vk_pipeline, state->pipeline->vk_pipeline, memory_order_release);
-    return state->pipeline->vk_pipeline;
+    HRESULT hr = finish(state->pipeline, (struct bytes){0}, false);
+
+    if (FAILED(hr))
+        return hr;
+    *out = state->pipeline->vk_pipeline;
+    atomic_store_explicit(&state->vk_pipeline, *out, memory_order_release);
+    return S_OK;
 }
 
 /* A state that tests depth or stencil without naming a format takes that of whatever view is bound. */
@@ -282,19 +291,21 @@ static HRESULT make_variant(struct pipeline *pipeline, const struct pipeline_var
     return compile_with_cache(pipeline, key, (struct bytes){0}, out);
 }
 
-static VkPipeline add_variant(struct pipeline *pipeline, const struct pipeline_variant_key *key)
+static HRESULT add_variant(struct pipeline *pipeline, const struct pipeline_variant_key *key, VkPipeline *out)
 {
     struct pipeline_variant *variant = malloc(sizeof(*variant));
+    HRESULT hr = variant ? make_variant(pipeline, key, out) : E_OUTOFMEMORY;
 
-    if (!variant || FAILED(make_variant(pipeline, key, &variant->vk_pipeline)))
+    if (FAILED(hr))
     {
         free(variant);
-        return VK_NULL_HANDLE;
+        return hr;
     }
+    variant->vk_pipeline = *out;
     variant->key = *key;
     variant->next = atomic_load(&pipeline->variants);
     atomic_store(&pipeline->variants, variant);
-    return variant->vk_pipeline;
+    return S_OK;
 }
 
 /* Drops the differences from what was expected that need no other pipeline. */
@@ -318,25 +329,23 @@ static struct pipeline_variant_key simplify(const struct pipeline *pipeline, str
     return key;
 }
 
-VkPipeline pipeline_state_variant(struct pipeline_state *state, const struct pipeline_variant_key *key)
+HRESULT pipeline_state_variant(struct pipeline_state *state, const struct pipeline_variant_key *key, VkPipeline *out)
 {
-    VkPipeline vk_pipeline = pipeline_state_vk(state);
     struct pipeline *pipeline = state->pipeline;
+    HRESULT hr = pipeline_state_vk(state, out);
     struct pipeline_variant_key wanted;
 
-    if (LIKELY(!memcmp(key, &state->expected, sizeof(*key))) || !vk_pipeline)
-        return vk_pipeline;
+    if (LIKELY(!memcmp(key, &state->expected, sizeof(*key))) || FAILED(hr))
+        return hr;
     wanted = simplify(pipeline, *key);
-    if (!memcmp(&wanted, &state->expected, sizeof(wanted)))
-        return vk_pipeline;
-    if ((vk_pipeline = find_variant(pipeline, &wanted)))
-        return vk_pipeline;
+    if (!memcmp(&wanted, &state->expected, sizeof(wanted)) || (*out = find_variant(pipeline, &wanted)))
+        return S_OK;
 
     mutex_lock(&pipeline->mutex);
-    if (!(vk_pipeline = find_variant(pipeline, &wanted)))
-        vk_pipeline = add_variant(pipeline, &wanted);
+    if (!(*out = find_variant(pipeline, &wanted)))
+        hr = add_variant(pipeline, &wanted, out);
     mutex_unlock(&pipeline->mutex);
-    return vk_pipeline;
+    return hr;
 }
 
 void pipeline_state_set_variant(

@@ -82,21 +82,20 @@ HRESULT pipeline_state_create_from_stream(
         struct device *device, const D3D12_PIPELINE_STATE_STREAM_DESC *desc, REFIID iid, void **out);
 HRESULT pipeline_library_create(struct device *device, const void *blob, size_t size, REFIID iid, void **out);
 
-/* These give VK_NULL_HANDLE, and log why, on failure. They take no lock once the pipeline has been used. */
-VkPipeline pipeline_state_finish(struct pipeline_state *state);
-VkPipeline pipeline_state_variant(struct pipeline_state *state, const struct pipeline_variant_key *key);
+/* These log why they fail. They take no lock once the pipeline has been used. */
+HRESULT pipeline_state_finish(struct pipeline_state *state, VkPipeline *out);
+HRESULT pipeline_state_variant(struct pipeline_state *state, const struct pipeline_variant_key *key, VkPipeline *out);
 
 /* The pipeline of a compute state; or of a graphics state, the variant for `expected`. */
-static inline VkPipeline pipeline_state_vk(struct pipeline_state *state)
+static inline HRESULT pipeline_state_vk(struct pipeline_state *state, VkPipeline *out)
 {
-    VkPipeline vk_pipeline = atomic_load_explicit(&state->vk_pipeline, memory_order_acquire);
-
-    return LIKELY(vk_pipeline) ? vk_pipeline : pipeline_state_finish(state);
+    *out = atomic_load_explicit(&state->vk_pipeline, memory_order_acquire);
+    return LIKELY(*out) ? S_OK : pipeline_state_finish(state, out);
 }
 
 /* An equal state whose root CBVs are push constants, which indirect commands can change. It lives as long as the state,
- * and the first call compiles it. Gives the state itself if it has no such twin, and NULL on failure. */
-struct pipeline_state *pipeline_state_by_address(struct pipeline_state *state);
+ * and the first call compiles it. Gives the state itself if it has no such twin. */
+HRESULT pipeline_state_by_address(struct pipeline_state *state, struct pipeline_state **out);
 
 /* Records the part of the key that is dynamic state. Call it after binding a variant, and when the key changes. */
 void pipeline_state_set_variant(

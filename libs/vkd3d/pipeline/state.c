@@ -48,9 +48,11 @@ static void pipeline_state_destroy(struct object *object)
 /* Programs name every state, so this waits for the pipeline only if a tool is listening. */
 static void pipeline_state_set_name(struct object *object, const char *name)
 {
-    if (object->device->vk.SetDebugUtilsObjectNameEXT)
-        device_set_vk_name(object->device, VK_OBJECT_TYPE_PIPELINE,
-                (uint64_t)pipeline_state_vk((struct pipeline_state *)object), name);
+    VkPipeline vk_pipeline;
+
+    if (object->device->vk.SetDebugUtilsObjectNameEXT
+            && SUCCEEDED(pipeline_state_vk((struct pipeline_state *)object, &vk_pipeline)))
+        device_set_vk_name(object->device, VK_OBJECT_TYPE_PIPELINE, (uint64_t)vk_pipeline, name);
 }
 
 static const ID3D12PipelineStateVtbl pipeline_state_vtbl = {DEVICE_CHILD_METHODS, .GetCachedBlob = GetCachedBlob};

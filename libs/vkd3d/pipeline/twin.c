@@ -148,19 +148,33 @@ static HRESULT compile_twin(struct pipeline_twin *twin)
     return hr;
 }
 
-struct pipeline_state *pipeline_state_by_address(struct pipeline_state *state)
+/* A lack of memory may pass, so after that the next call tries again. */
+static HRESULT finish_twin(struct pipeline_twin *twin)
+{
+    struct device *device = twin->state.object.device;
+    HRESULT hr = compile_twin(twin);
+
+    if (hr == E_OUTOFMEMORY)
+    {
+        pipeline_state_cleanup(&twin->state);
+        twin->state = (struct pipeline_state){.object.device = device};
+        return hr;
+    }
+    twin->result = hr;
+    twin->is_finished = true;
+    return hr;
+}
+
+HRESULT pipeline_state_by_address(struct pipeline_state *state, struct pipeline_state **out)
 {
     struct pipeline_twin *twin = state->twin;
+    HRESULT hr;
 
-    if (!twin)
-        return state;
-    if (!twin->is_finished)
-    {
-        mutex_lock(&twin->mutex);
-        if (!twin->is_finished)
-            twin->result = compile_twin(twin);
-        twin->is_finished = true;
-        mutex_unlock(&twin->mutex);
-    }
-    return SUCCEEDED(twin->result) ? &twin->state : NULL;
+    *out = twin ? &twin->state : state;
+    if (!twin || twin->is_finished)
+        return twin ? twin->result : S_OK;
+    mutex_lock(&twin->mutex);
+    hr = twin->is_finished ? twin->result : finish_twin(twin);
+    mutex_unlock(&twin->mutex);
+    return hr;
 }

@@ -70,6 +70,8 @@ HRESULT surface_init(struct surface *surface, ID3D12CommandQueue *queue, IDXGIVk
     if ((result = create_vk_surface(surface)) < 0)
     {
         LOG_ERROR("\"%s\" can't present to the window (VkResult %d).", device->caps.properties.deviceName, result);
+        if (hresult_from_vk(result) == E_OUTOFMEMORY)
+            return E_OUTOFMEMORY;
         return result == VK_ERROR_SURFACE_LOST_KHR ? DXGI_ERROR_INVALID_CALL : DXGI_ERROR_UNSUPPORTED;
     }
 

@@ -103,11 +103,10 @@ static VkImageCreateInfo describe_image(
     return info;
 }
 
-static bool query_image(const struct device *device, const VkImageCreateInfo *info, VkImageFormatProperties *limits)
+static VkResult query_image(const struct device *device, const VkImageCreateInfo *info, VkImageFormatProperties *limits)
 {
-    return device->instance->vk.GetPhysicalDeviceImageFormatProperties(device->vk_physical_device, info->format,
-                   info->imageType, info->tiling, info->usage, info->flags, limits)
-            >= 0;
+    return device->instance->vk.GetPhysicalDeviceImageFormatProperties(
+            device->vk_physical_device, info->format, info->imageType, info->tiling, info->usage, info->flags, limits);
 }
 
 static bool has_standard_tiles(const struct device *device, const VkImageCreateInfo *info)
@@ -124,17 +123,17 @@ static bool has_standard_tiles(const struct device *device, const VkImageCreateI
     return count && !(properties.flags & VK_SPARSE_IMAGE_FORMAT_NONSTANDARD_BLOCK_SIZE_BIT);
 }
 
-static const char *find_driver_fault(const struct device *device, const VkImageCreateInfo *info)
+/* The limits are NULL if the driver has no such image at all. */
+static const char *find_driver_fault(
+        const struct device *device, const VkImageCreateInfo *info, const VkImageFormatProperties *limits)
 {
-    VkImageFormatProperties limits;
-
-    if (!query_image(device, info, &limits))
+    if (!limits)
         return "Format, with this Dimension and these Flags";
-    if (!(limits.sampleCounts & info->samples))
+    if (!(limits->sampleCounts & info->samples))
         return "SampleDesc.Count";
-    if (info->extent.width > limits.maxExtent.width || info->extent.height > limits.maxExtent.height
-            || info->extent.depth > limits.maxExtent.depth || info->arrayLayers > limits.maxArrayLayers
-            || info->mipLevels > limits.maxMipLevels)
+    if (info->extent.width > limits->maxExtent.width || info->extent.height > limits->maxExtent.height
+            || info->extent.depth > limits->maxExtent.depth || info->arrayLayers > limits->maxArrayLayers
+            || info->mipLevels > limits->maxMipLevels)
         return "Width, Height, DepthOrArraySize or MipLevels";
     if ((info->flags & VK_IMAGE_CREATE_SPARSE_BINDING_BIT) && !has_standard_tiles(device, info))
         return "Format in tiles";
@@ -149,7 +148,9 @@ HRESULT image_create(struct device *device, const D3D12_RESOURCE_DESC1 *desc, co
     VkImageCreateInfo info = describe_image(device, desc, format);
     VkFormatFeatureFlags2 lacking = features_for_writing(info.usage) & ~format->image_features;
     struct view_formats views = {0};
+    VkImageFormatProperties limits;
     const char *fault;
+    VkResult result;
 
     list_view_formats(device, format, view_formats, &views);
     /* Shaders do 64-bit atomics through such a view. */
@@ -175,7 +176,9 @@ HRESULT image_create(struct device *device, const D3D12_RESOURCE_DESC1 *desc, co
         info.flags |= VK_IMAGE_CREATE_SPARSE_BINDING_BIT | VK_IMAGE_CREATE_SPARSE_RESIDENCY_BIT
                 | VK_IMAGE_CREATE_SPARSE_ALIASED_BIT;
 
-    if ((fault = find_driver_fault(device, &info)))
+    if (hresult_from_vk(result = query_image(device, &info, &limits)) == E_OUTOFMEMORY)
+        return device_check(device, result, "vkGetPhysicalDeviceImageFormatProperties");
+    if ((fault = find_driver_fault(device, &info, result < 0 ? NULL : &limits)))
         return INVALID("The driver doesn't support the texture's %s (DXGI format %u).", fault, desc->Format);
     return DEVICE_CALL(device, CreateImage, &info, NULL, vk_image);
 }
@@ -192,7 +195,7 @@ VkSampleCountFlags image_sample_counts(const struct device *device, const struct
             .usage = image_usage(device, &desc, format)};
     VkImageFormatProperties limits;
 
-    return query_image(device, &info, &limits) ? limits.sampleCounts : 0;
+    return query_image(device, &info, &limits) < 0 ? 0 : limits.sampleCounts;
 }
 
 bool image_format_has_type(const struct device *device, const struct format *format, VkImageType type)
@@ -203,7 +206,7 @@ bool image_format_has_type(const struct device *device, const struct format *for
             .usage = image_usage(device, &(D3D12_RESOURCE_DESC1){0}, format)};
     VkImageFormatProperties limits;
 
-    return query_image(device, &info, &limits);
+    return query_image(device, &info, &limits) >= 0;
 }
 
 bool image_format_has_tiles(const struct device *device, const struct format *format)

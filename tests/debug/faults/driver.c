@@ -1,5 +1,6 @@
 /* Fails the Vulkan calls that can fail, and counts the objects that the others make. */
 
+#include "device/vulkan.h"
 #include "faults.h"
 
 #include <dlfcn.h>
@@ -36,15 +37,40 @@
     X(CreateGraphicsPipelines, c, (VkDevice a, VkPipelineCache b, uint32_t c, const VkGraphicsPipelineCreateInfo *d, \
             CALLBACKS, VkPipeline *e), (a, b, c, d, callbacks, e)) \
     X(QueueSubmit2, 0, (VkQueue a, uint32_t b, const VkSubmitInfo2 *c, VkFence d), (a, b, c, d)) \
-    X(QueueBindSparse, 0, (VkQueue a, uint32_t b, const VkBindSparseInfo *c, VkFence d), (a, b, c, d))
+    X(QueueBindSparse, 0, (VkQueue a, uint32_t b, const VkBindSparseInfo *c, VkFence d), (a, b, c, d)) \
+    X(GetPhysicalDeviceImageFormatProperties, 0, (VkPhysicalDevice a, VkFormat b, VkImageType c, VkImageTiling d, \
+            VkImageUsageFlags e, VkImageCreateFlags f, VkImageFormatProperties *g), (a, b, c, d, e, f, g)) \
+    X(CreateHeadlessSurfaceEXT, 1, (VkInstance a, const VkHeadlessSurfaceCreateInfoEXT *b, CALLBACKS, \
+            VkSurfaceKHR *c), (a, b, callbacks, c)) \
+    X(GetPhysicalDeviceSurfaceSupportKHR, 0, (VkPhysicalDevice a, uint32_t b, VkSurfaceKHR c, VkBool32 *d), (a, b, c, d)) \
+    X(GetPhysicalDeviceSurfaceCapabilitiesKHR, 0, (VkPhysicalDevice a, VkSurfaceKHR b, VkSurfaceCapabilitiesKHR *c), \
+            (a, b, c)) \
+    X(GetPhysicalDeviceSurfaceFormatsKHR, 0, (VkPhysicalDevice a, VkSurfaceKHR b, uint32_t *c, VkSurfaceFormatKHR *d), \
+            (a, b, c, d)) \
+    X(GetPhysicalDeviceSurfacePresentModesKHR, 0, \
+            (VkPhysicalDevice a, VkSurfaceKHR b, uint32_t *c, VkPresentModeKHR *d), (a, b, c, d)) \
+    X(CreateIndirectCommandsLayoutEXT, 1, (VkDevice a, const VkIndirectCommandsLayoutCreateInfoEXT *b, CALLBACKS, \
+            VkIndirectCommandsLayoutEXT *c), (a, b, callbacks, c)) \
+    X(CreateSwapchainKHR, 1, (VkDevice a, const VkSwapchainCreateInfoKHR *b, CALLBACKS, VkSwapchainKHR *c), \
+            (a, b, callbacks, c)) \
+    X(GetSwapchainImagesKHR, 0, (VkDevice a, VkSwapchainKHR b, uint32_t *c, VkImage *d), (a, b, c, d)) \
+    X(AcquireNextImageKHR, 0, (VkDevice a, VkSwapchainKHR b, uint64_t c, VkSemaphore d, VkFence e, uint32_t *f), \
+            (a, b, c, d, e, f))
 
 /* These fail only after the driver has done its part, as what they leave behind must be sound. */
 #define LATE_FAILING_FUNCTIONS(X) \
     X(EndCommandBuffer, (VkCommandBuffer a), (a)) \
+    X(QueuePresentKHR, (VkQueue a, const VkPresentInfoKHR *b), (a, b)) \
+    X(QueueWaitIdle, (VkQueue a), (a)) \
+    X(DeviceWaitIdle, (VkDevice a), (a)) \
+    X(ResetFences, (VkDevice a, uint32_t b, const VkFence *c), (a, b, c)) \
+    X(WaitForFences, (VkDevice a, uint32_t b, const VkFence *c, VkBool32 d, uint64_t e), (a, b, c, d, e)) \
     X(WaitSemaphores, (VkDevice a, const VkSemaphoreWaitInfo *b, uint64_t c), (a, b, c)) \
     X(GetSemaphoreCounterValue, (VkDevice a, VkSemaphore b, uint64_t *c), (a, b, c))
 
-#define OTHER_FUNCTIONS(X) X(DestroyDevice) X(DestroyPipeline) X(FreeMemory) X(GetDeviceProcAddr)
+#define OTHER_FUNCTIONS(X) \
+    X(DestroyDevice) X(DestroyIndirectCommandsLayoutEXT) X(DestroyPipeline) X(DestroySurfaceKHR) \
+    X(DestroySwapchainKHR) X(FreeMemory) X(GetDeviceProcAddr)
 /* clang-format on */
 
 #define CALLBACKS const VkAllocationCallbacks *callbacks
@@ -65,8 +91,8 @@ int live_vulkan_object_count(void)
 
 static VkResult injected_result(const char *function)
 {
-    bool can_lose_device = !strncmp(function, "Queue", strlen("Queue")) || strstr(function, "WaitSemaphores")
-            || strstr(function, "CounterValue");
+    bool can_lose_device = !strncmp(function, "Queue", strlen("Queue")) || strstr(function, "Wait")
+            || strstr(function, "CounterValue") || strstr(function, "Acquire");
 
     if (can_lose_device && fault_strikes(FAULT_LOST_DEVICE, function))
         return VK_ERROR_DEVICE_LOST;
@@ -93,19 +119,22 @@ FAILING_FUNCTIONS(DEFINE_FAILING)
     }
 LATE_FAILING_FUNCTIONS(DEFINE_LATE_FAILING)
 
-#define DEFINE_DESTRUCTOR(name, type) \
-    static void VKAPI_PTR name(VkDevice device, type object, CALLBACKS) \
+#define DEFINE_DESTRUCTOR(name, owner_type, type) \
+    static void VKAPI_PTR name(owner_type owner, type object, CALLBACKS) \
     { \
         live_count -= !!object; \
-        real_##name(device, object, callbacks); \
+        real_##name(owner, object, callbacks); \
     }
-DEFINE_DESTRUCTOR(DestroyPipeline, VkPipeline)
-DEFINE_DESTRUCTOR(FreeMemory, VkDeviceMemory)
+DEFINE_DESTRUCTOR(DestroyIndirectCommandsLayoutEXT, VkDevice, VkIndirectCommandsLayoutEXT)
+DEFINE_DESTRUCTOR(DestroyPipeline, VkDevice, VkPipeline)
+DEFINE_DESTRUCTOR(DestroySurfaceKHR, VkInstance, VkSurfaceKHR)
+DEFINE_DESTRUCTOR(DestroySwapchainKHR, VkDevice, VkSwapchainKHR)
+DEFINE_DESTRUCTOR(FreeMemory, VkDevice, VkDeviceMemory)
 
 #define DEFINE_OBJECT(name) \
     DEFINE_FAILING(Create##name, 1, (VkDevice a, const Vk##name##CreateInfo *b, CALLBACKS, Vk##name *c), \
             (a, b, callbacks, c)) \
-    DEFINE_DESTRUCTOR(Destroy##name, Vk##name)
+    DEFINE_DESTRUCTOR(Destroy##name, VkDevice, Vk##name)
 OBJECTS(DEFINE_OBJECT)
 
 static void VKAPI_PTR DestroyDevice(VkDevice device, CALLBACKS)

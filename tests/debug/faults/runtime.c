@@ -3,16 +3,30 @@
 
 #include "scenarios.h"
 #include "vkd3d-common/log.h"
+#include "support/scratch.h"
 
 #include <vkd3d_ext.h>
 #include <vkd3d_d3d12sdklayers.h>
 
+#include <stdio.h>
+
 static const char *const kind_names[] = {"allocation", "Vulkan call", "chance to lose the device"};
 
 static struct vkd3d_instance *instance;
+static D3D12_FEATURE_DATA_D3D12_OPTIONS options;
+static D3D12_FEATURE_DATA_D3D12_OPTIONS21 options21;
+
+static bool empties_disk_cache; /* For each new device. */
+
+static const struct vkd3d_optional_instance_extensions_info surface_extensions = {
+        .type = VKD3D_STRUCTURE_TYPE_OPTIONAL_INSTANCE_EXTENSIONS_INFO,
+        .extensions = (const char *const[]){"VK_KHR_surface", "VK_EXT_headless_surface"},
+        .extension_count = 2,
+};
 
 static const struct vkd3d_instance_create_info instance_info = {
         .type = VKD3D_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+        .next = &surface_extensions,
         .pfn_signal_event = vkd3d_signal_event,
         .wchar_size = sizeof(WCHAR),
         .pfn_vkGetInstanceProcAddr = failing_GetInstanceProcAddr,
@@ -40,16 +54,23 @@ static void prepare(void)
 
     if (!instance)
     {
+        char config[256];
+
         if (!getenv("VKD3D_DEBUG"))
             log_set_callback(drop_line);
         /* Validation would double the time that these hundreds of devices take, and what they leak is counted here. */
         unsetenv("VK_INSTANCE_LAYERS");
         setenv("VKD3D_SHADER_CACHE_PATH", "0", 1);
+        /* So that a pipeline has a twin for indirect commands, as it does on NVIDIA. */
+        snprintf(config, sizeof(config), "force_push_cbv,%s", getenv("VKD3D_CONFIG") ?: "");
+        setenv("VKD3D_CONFIG", config, 1);
         scenarios_prepare();
         REQUIRE(SUCCEEDED(vkd3d_create_instance(&instance_info, &instance)));
     }
     REQUIRE(SUCCEEDED(create_device(instance, &device)));
     ID3D12Device_CheckFeatureSupport(device, D3D12_FEATURE_ARCHITECTURE1, &architecture, sizeof(architecture));
+    ID3D12Device_CheckFeatureSupport(device, D3D12_FEATURE_D3D12_OPTIONS, &options, sizeof(options));
+    ID3D12Device_CheckFeatureSupport(device, D3D12_FEATURE_D3D12_OPTIONS21, &options21, sizeof(options21));
     ID3D12Device_Release(device);
     if (architecture.IsolatedMMU)
         SKIP("It makes more devices than a real driver allows.");
@@ -86,6 +107,8 @@ static bool run_with_fault(HRESULT (*scenario)(struct scene *scene), enum fault_
     const char *function;
     HRESULT hr;
 
+    if (empties_disk_cache)
+        setenv("VKD3D_SHADER_CACHE_PATH", scratch_folder(), true);
     if (scenario)
         REQUIRE(SUCCEEDED(create_device(instance, &scene.device)));
     fault_arm(kind, skipped);
@@ -159,6 +182,43 @@ SCENARIO_TEST(copying, copy_between_queues)
 SCENARIO_TEST(dispatching, dispatch)
 SCENARIO_TEST(drawing, draw)
 SCENARIO_TEST(storing_pipelines, store_pipelines)
+
+TEST(generating_commands_survives_each_fault)
+{
+    prepare();
+    if (options21.ExecuteIndirectTier < D3D12_EXECUTE_INDIRECT_TIER_1_1)
+        SKIP("The driver can't generate commands.");
+    fail_each(generate_commands, FAULT_LOST_DEVICE);
+}
+
+TEST(mapping_tiles_survives_each_fault)
+{
+    prepare();
+    if (!options.TiledResourcesTier)
+        SKIP("The driver has no sparse resources.");
+    fail_each(map_tiles, FAULT_LOST_DEVICE);
+}
+
+TEST(presenting_survives_each_fault)
+{
+    prepare();
+    if (!failing_GetInstanceProcAddr(vkd3d_instance_get_vk_instance(instance), "vkCreateHeadlessSurfaceEXT"))
+        SKIP("The driver has no headless surfaces.");
+    fail_each(present, FAULT_LOST_DEVICE);
+}
+
+/* The first scenario's last device meets no fault, and leaves a full cache for the second. */
+TEST(the_cache_on_disk_survives_each_fault)
+{
+    prepare();
+    unsetenv("VKD3D_SHADER_DUMP_PATH"); /* It turns the cache off. */
+    empties_disk_cache = true;
+    fail_each(draw, FAULT_VULKAN);
+    empties_disk_cache = false;
+    fail_each(draw, FAULT_VULKAN);
+    fail_each(NULL, FAULT_ALLOCATION);
+    setenv("VKD3D_SHADER_CACHE_PATH", "0", true);
+}
 
 TEST(the_debug_layer_survives_each_failed_allocation)
 {

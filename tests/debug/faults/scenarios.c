@@ -4,24 +4,7 @@
 
 #include <vkd3d_d3dcompiler.h>
 
-#define STATE(name) D3D12_RESOURCE_STATE_##name
-#define COLOR DXGI_FORMAT_R8G8B8A8_UNORM
-
-#define TRY(call) \
-    do \
-    { \
-        HRESULT tried = (call); \
-        if (FAILED(tried)) \
-            return tried; \
-    } while (0)
-/* Calls a Create*() method of the device, and keeps what it makes. */
-#define MAKE(type, result, method, ...) \
-    TRY(keep(scene, \
-            ID3D12Device9_##method((ID3D12Device9 *)scene->device, __VA_ARGS__, &IID_##type, (void **)(result)), \
-            result))
-#define LIST(method, ...) ID3D12GraphicsCommandList_##method(scene->list, __VA_ARGS__)
-
-static D3D12_SHADER_BYTECODE vertex_shader, pixel_shader, compute_shader, signature_code;
+static D3D12_SHADER_BYTECODE vertex_shader, pixel_shader, compute_shader, copying_shader, signature_code;
 
 static D3D12_SHADER_BYTECODE compile(const char *entry, const char *profile)
 {
@@ -31,8 +14,10 @@ static D3D12_SHADER_BYTECODE compile(const char *entry, const char *profile)
             "Texture2D image; RWBuffer<uint> words; SamplerState nearest; uint added;\n"
             "float4 vs(uint i : SV_VertexID) : SV_Position { return float4(i / 2 * 4.0 - 1, i % 2 * 4.0 - 1, 0, 1); }\n"
             "float4 ps() : SV_Target { return image.Sample(nearest, 0.5).wzyx; }\n"
-            "[numthreads(1, 1, 1)] void cs() { words[0] += added; }\n";
-    static ID3DBlob *blobs[4], **next = blobs;
+            "[numthreads(1, 1, 1)] void cs() { words[0] += added; }\n"
+            "RWByteAddressBuffer copied : register(u0);\n"
+            "[RootSignature(\"CBV(b0), UAV(u0)\")] [numthreads(1, 1, 1)] void copy() { copied.Store(0, added); }\n";
+    static ID3DBlob *blobs[5], **next = blobs;
     ID3DBlob *blob;
 
     REQUIRE(SUCCEEDED(D3DCompile(source, sizeof(source) - 1, NULL, NULL, NULL, entry, profile, 0, 0, &blob, NULL)));
@@ -45,126 +30,8 @@ void scenarios_prepare(void)
     vertex_shader = compile("vs", "vs_5_0");
     pixel_shader = compile("ps", "ps_5_0");
     compute_shader = compile("cs", "cs_6_0");
+    copying_shader = compile("copy", "cs_5_0");
     signature_code = compile("ROOT", "rootsig_1_1");
-}
-
-static HRESULT keep(struct scene *scene, HRESULT hr, void *result)
-{
-    if (SUCCEEDED(hr))
-        memcpy(&scene->objects[scene->object_count++], result, sizeof(IUnknown *));
-    return hr;
-}
-
-static HRESULT wait_for_queue(struct scene *scene, ID3D12CommandQueue *queue)
-{
-    TRY(ID3D12CommandQueue_Signal(queue, scene->fence, ++scene->fence_value));
-    TRY(ID3D12Fence_SetEventOnCompletion(scene->fence, scene->fence_value, NULL));
-    return ID3D12Device_GetDeviceRemovedReason(scene->device);
-}
-
-/* A queue may still be waiting for the fence. */
-void scene_clear(struct scene *scene)
-{
-    if (scene->fence)
-    {
-        ID3D12Fence_Signal(scene->fence, ++scene->fence_value);
-        wait_for_queue(scene, scene->queue);
-    }
-    while (scene->object_count)
-        IUnknown_Release(scene->objects[--scene->object_count]);
-    *scene = (struct scene){.device = scene->device};
-}
-
-static HRESULT begin(struct scene *scene)
-{
-    MAKE(ID3D12CommandQueue, &scene->queue, CreateCommandQueue, &(D3D12_COMMAND_QUEUE_DESC){0});
-    MAKE(ID3D12Fence, &scene->fence, CreateFence, 0, 0);
-    MAKE(ID3D12CommandAllocator, &scene->allocator, CreateCommandAllocator, D3D12_COMMAND_LIST_TYPE_DIRECT);
-    MAKE(ID3D12GraphicsCommandList, &scene->list, CreateCommandList, 0, 0, scene->allocator, NULL);
-    return S_OK;
-}
-
-static HRESULT execute(struct scene *scene)
-{
-    TRY(ID3D12GraphicsCommandList_Close(scene->list));
-    ID3D12CommandQueue_ExecuteCommandLists(scene->queue, 1, (ID3D12CommandList **)&scene->list);
-    return S_OK;
-}
-
-static HRESULT expect_word(struct scene *scene, ID3D12Resource *readback, size_t index, uint32_t expected)
-{
-    uint32_t *words;
-
-    TRY(wait_for_queue(scene, scene->queue));
-    TRY(ID3D12Resource_Map(readback, 0, NULL, (void **)&words));
-    if (words[index] != expected)
-        return WRONG_RESULT;
-    return ID3D12CommandAllocator_Reset(scene->allocator);
-}
-
-static D3D12_RESOURCE_DESC texture_desc(D3D12_RESOURCE_FLAGS flags)
-{
-    return (D3D12_RESOURCE_DESC){D3D12_RESOURCE_DIMENSION_TEXTURE2D, 0, 1, 1, 1, 1, COLOR, {1, 0}, .Flags = flags};
-}
-
-static HRESULT make_buffer(struct scene *scene, D3D12_HEAP_TYPE heap, ID3D12Resource **buffer)
-{
-    const D3D12_RESOURCE_DESC desc = {D3D12_RESOURCE_DIMENSION_BUFFER, 0, 256, 1, 1, 1, 0, {1, 0},
-            D3D12_TEXTURE_LAYOUT_ROW_MAJOR,
-            heap == D3D12_HEAP_TYPE_DEFAULT ? D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS : 0};
-    D3D12_RESOURCE_STATES state = heap == D3D12_HEAP_TYPE_UPLOAD ? STATE(GENERIC_READ) : STATE(COPY_DEST);
-
-    MAKE(ID3D12Resource, buffer, CreateCommittedResource, &(D3D12_HEAP_PROPERTIES){.Type = heap}, 0, &desc, state,
-            NULL);
-    return S_OK;
-}
-
-static HRESULT make_upload(struct scene *scene, const void *data, size_t size, ID3D12Resource **buffer)
-{
-    void *mapped;
-
-    TRY(make_buffer(scene, D3D12_HEAP_TYPE_UPLOAD, buffer));
-    TRY(ID3D12Resource_Map(*buffer, 0, NULL, &mapped));
-    memcpy(mapped, data, size);
-    return S_OK;
-}
-
-static HRESULT make_texture(
-        struct scene *scene, D3D12_RESOURCE_FLAGS flags, D3D12_RESOURCE_STATES state, ID3D12Resource **texture)
-{
-    const D3D12_RESOURCE_DESC desc = texture_desc(flags);
-
-    MAKE(ID3D12Resource, texture, CreateCommittedResource, &(D3D12_HEAP_PROPERTIES){.Type = D3D12_HEAP_TYPE_DEFAULT}, 0,
-            &desc, state, NULL);
-    return S_OK;
-}
-
-static HRESULT make_heap(
-        struct scene *scene, D3D12_DESCRIPTOR_HEAP_TYPE type, bool is_visible, ID3D12DescriptorHeap **heap)
-{
-    MAKE(ID3D12DescriptorHeap, heap, CreateDescriptorHeap, (&(D3D12_DESCRIPTOR_HEAP_DESC){type, 2, is_visible, 0}));
-    return S_OK;
-}
-
-static D3D12_CPU_DESCRIPTOR_HANDLE handle_at(struct scene *scene, ID3D12DescriptorHeap *heap, UINT index)
-{
-    D3D12_CPU_DESCRIPTOR_HANDLE handle = ID3D12DescriptorHeap_GetCPUDescriptorHandleForHeapStart(heap);
-
-    handle.ptr += index
-            * ID3D12Device_GetDescriptorHandleIncrementSize(scene->device, ID3D12DescriptorHeap_GetDesc(heap).Type);
-    return handle;
-}
-
-static void transition(
-        struct scene *scene, ID3D12Resource *resource, D3D12_RESOURCE_STATES from, D3D12_RESOURCE_STATES to)
-{
-    LIST(ResourceBarrier, 1, (&(D3D12_RESOURCE_BARRIER){.Transition = {resource, 0, from, to}}));
-}
-
-static D3D12_TEXTURE_COPY_LOCATION footprint_in(ID3D12Resource *buffer)
-{
-    return (D3D12_TEXTURE_COPY_LOCATION){
-            buffer, D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT, .PlacedFootprint.Footprint = {COLOR, 1, 1, 1, 256}};
 }
 
 HRESULT make_objects(struct scene *scene)
@@ -273,6 +140,53 @@ HRESULT dispatch(struct scene *scene)
     return expect_word(scene, readback, 0, 23);
 }
 
+struct copy_command
+{
+    D3D12_GPU_VIRTUAL_ADDRESS constants;
+    D3D12_DISPATCH_ARGUMENTS groups;
+};
+
+/* An indirect command changes a root CBV. A list that runs out of memory is recorded again, with the same objects. */
+HRESULT generate_commands(struct scene *scene)
+{
+    const D3D12_INDIRECT_ARGUMENT_DESC arguments[] = {{.Type = D3D12_INDIRECT_ARGUMENT_TYPE_CONSTANT_BUFFER_VIEW},
+            {.Type = D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH}};
+    D3D12_COMPUTE_PIPELINE_STATE_DESC desc = {.CS = copying_shader};
+    ID3D12Resource *constants, *commands, *buffer, *readback;
+    ID3D12CommandSignature *signature;
+    ID3D12PipelineState *pipeline;
+    HRESULT hr = E_OUTOFMEMORY;
+
+    TRY(begin(scene));
+    MAKE(ID3D12RootSignature, &desc.pRootSignature, CreateRootSignature, 0, desc.CS.pShaderBytecode,
+            desc.CS.BytecodeLength);
+    MAKE(ID3D12PipelineState, &pipeline, CreateComputePipelineState, &desc);
+    MAKE(ID3D12CommandSignature, &signature, CreateCommandSignature,
+            (&(D3D12_COMMAND_SIGNATURE_DESC){sizeof(struct copy_command), ARRAY_SIZE(arguments), arguments, 0}),
+            desc.pRootSignature);
+    TRY(make_buffer(scene, D3D12_HEAP_TYPE_DEFAULT, &buffer));
+    TRY(make_buffer(scene, D3D12_HEAP_TYPE_READBACK, &readback));
+    TRY(make_upload(scene, &(uint32_t){41}, sizeof(uint32_t), &constants));
+    TRY(make_upload(scene, &(struct copy_command){ID3D12Resource_GetGPUVirtualAddress(constants), {1, 1, 1}},
+            sizeof(struct copy_command), &commands));
+
+    for (unsigned int attempt = 0; attempt < 2 && hr == E_OUTOFMEMORY; ++attempt)
+    {
+        if (attempt)
+            TRY(open_new_list(scene));
+        LIST(SetComputeRootSignature, desc.pRootSignature);
+        LIST(SetPipelineState, pipeline);
+        LIST(SetComputeRootUnorderedAccessView, 1, ID3D12Resource_GetGPUVirtualAddress(buffer));
+        transition(scene, buffer, STATE(COPY_DEST), STATE(UNORDERED_ACCESS));
+        LIST(ExecuteIndirect, signature, 1, commands, 0, NULL, 0);
+        transition(scene, buffer, STATE(UNORDERED_ACCESS), STATE(COPY_SOURCE));
+        LIST(CopyResource, readback, buffer);
+        hr = execute(scene);
+    }
+    TRY(hr == E_OUTOFMEMORY ? WRONG_RESULT : hr);
+    return expect_word(scene, readback, 0, 41);
+}
+
 static HRESULT bind_painter(struct scene *scene, ID3D12Resource *texture)
 {
     const D3D12_SAMPLER_DESC sampler = {.AddressU = D3D12_TEXTURE_ADDRESS_MODE_WRAP,
@@ -368,4 +282,51 @@ HRESULT store_pipelines(struct scene *scene)
             ID3D12PipelineLibrary_LoadComputePipeline(
                     library, L"Adder", &desc, &IID_ID3D12PipelineState, (void **)&pipeline),
             &pipeline);
+}
+
+static HRESULT map_first_tile(struct scene *scene, const D3D12_RESOURCE_DESC *desc, ID3D12Resource **resource)
+{
+    const D3D12_HEAP_DESC heap_desc = {
+            D3D12_TILED_RESOURCE_TILE_SIZE_IN_BYTES, {.Type = D3D12_HEAP_TYPE_DEFAULT}, 0, 0};
+    const D3D12_TILE_REGION_SIZE one_tile = {.NumTiles = 1};
+    ID3D12Heap *heap;
+
+    MAKE(ID3D12Heap, &heap, CreateHeap, &heap_desc);
+    MAKE(ID3D12Resource, resource, CreateReservedResource, desc, STATE(COMMON), NULL);
+    ID3D12CommandQueue_UpdateTileMappings(scene->queue, *resource, 1, &(D3D12_TILED_RESOURCE_COORDINATE){0}, &one_tile,
+            heap, 1, NULL, &(UINT){0}, NULL, 0);
+    return S_OK;
+}
+
+/* A word passes through a reserved buffer, a second one that gets the first's mapping, and a reserved texture. */
+HRESULT map_tiles(struct scene *scene)
+{
+    const D3D12_RESOURCE_DESC buffer_desc = {D3D12_RESOURCE_DIMENSION_BUFFER, 0,
+            D3D12_TILED_RESOURCE_TILE_SIZE_IN_BYTES, 1, 1, 1, 0, {1, 0}, D3D12_TEXTURE_LAYOUT_ROW_MAJOR, 0};
+    const D3D12_RESOURCE_DESC image_desc = {D3D12_RESOURCE_DIMENSION_TEXTURE2D, 0, 128, 128, 1, 1, COLOR, {1, 0},
+            D3D12_TEXTURE_LAYOUT_64KB_UNDEFINED_SWIZZLE, 0};
+    const D3D12_TILE_REGION_SIZE one_tile = {.NumTiles = 1};
+    const D3D12_TILED_RESOURCE_COORDINATE first = {0};
+    ID3D12Resource *upload, *buffer, *alias, *texture, *readback;
+    D3D12_TEXTURE_COPY_LOCATION to;
+
+    TRY(begin(scene));
+    TRY(make_upload(scene, &(uint32_t){0x05060708}, sizeof(uint32_t), &upload));
+    TRY(make_buffer(scene, D3D12_HEAP_TYPE_READBACK, &readback));
+    TRY(map_first_tile(scene, &buffer_desc, &buffer));
+    TRY(map_first_tile(scene, &image_desc, &texture));
+    MAKE(ID3D12Resource, &alias, CreateReservedResource, &buffer_desc, STATE(COMMON), NULL);
+    ID3D12CommandQueue_CopyTileMappings(scene->queue, alias, &first, buffer, &first, &one_tile, 0);
+
+    LIST(CopyBufferRegion, buffer, 0, upload, 0, sizeof(uint32_t));
+    LIST(ResourceBarrier, 1,
+            (&(D3D12_RESOURCE_BARRIER){D3D12_RESOURCE_BARRIER_TYPE_ALIASING, .Aliasing = {buffer, alias}}));
+    LIST(CopyTiles, texture, &first, &one_tile, alias, 0,
+            D3D12_TILE_COPY_FLAG_LINEAR_BUFFER_TO_SWIZZLED_TILED_RESOURCE);
+    transition(scene, texture, STATE(COPY_DEST), STATE(COPY_SOURCE));
+    to = footprint_in(readback);
+    LIST(CopyTextureRegion, &to, 0, 0, 0, &(D3D12_TEXTURE_COPY_LOCATION){.pResource = texture},
+            (&(D3D12_BOX){0, 0, 0, 1, 1, 1}));
+    TRY(execute(scene));
+    return expect_word(scene, readback, 0, 0x05060708);
 }

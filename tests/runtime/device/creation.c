@@ -1,6 +1,7 @@
 /* Making instances and devices: the settings, what the user is told when it fails, and D3D12CreateDevice(). */
 
 #include "runtime/support/mock_driver.h"
+#include "support/scratch.h"
 
 #include <stdio.h>
 #include <unistd.h>
@@ -35,7 +36,8 @@ static D3D_FEATURE_LEVEL feature_level_of(ID3D12Device *device)
 /* The dynamic linker reads its path when a process starts, so the test runs itself again. */
 TEST(no_loader_is_named)
 {
-    char folder[] = "/tmp/vkd3d-test-XXXXXX", library[64], command[256], output[4096] = "";
+    char library[64], command[256], output[4096] = "";
+    const char *folder;
     ID3D12Device *device;
     FILE *file;
 
@@ -45,7 +47,7 @@ TEST(no_loader_is_named)
         return;
     }
 
-    REQUIRE(mkdtemp(folder));
+    folder = scratch_folder();
     snprintf(library, sizeof(library), "%s/libvulkan.so.1", folder);
     REQUIRE(file = fopen(library, "w"));
     fclose(file);
@@ -57,8 +59,6 @@ TEST(no_loader_is_named)
     CHECK(fread(output, 1, sizeof(output) - 1, file));
     CHECK_EQ(pclose(file), 0, "%s", output);
     CHECK_CONTAINS(output, "There is no Vulkan loader");
-    unlink(library);
-    rmdir(folder);
 }
 
 GPU_TEST(no_driver_is_named)

@@ -3,6 +3,7 @@
 
 #include "pipeline/disk_cache.h"
 #include "runtime/pipeline/spy.h"
+#include "support/scratch.h"
 #include "vkd3d-common/hash_map.h"
 #include "vkd3d-common/log.h"
 #include "vkd3d-common/thread.h"
@@ -10,7 +11,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <glob.h>
 #include <inttypes.h>
 #include <signal.h>
@@ -23,18 +23,7 @@
 
 #define SPIRV_MAGIC 0x07230203
 
-static char folder[32];
-
-static int remove_entry(const char *path, UNUSED const struct stat *status, UNUSED int type, UNUSED struct FTW *place)
-{
-    return remove(path);
-}
-
-static void remove_folder(void)
-{
-    if (*folder)
-        nftw(folder, remove_entry, 4, FTW_DEPTH | FTW_PHYS);
-}
+static const char *folder;
 
 static void ignore_log(UNUSED const char *format, UNUSED va_list arguments)
 {
@@ -44,11 +33,7 @@ static void use_new_folder(const char *variable)
 {
     /* For this program's own copy of the store. */
     log_set_callback(ignore_log);
-    if (!*folder)
-        atexit(remove_folder);
-    remove_folder();
-    strcpy(folder, "/tmp/vkd3d-cache-XXXXXX");
-    REQUIRE(mkdtemp(folder));
+    folder = scratch_folder();
     set_variable(variable, folder);
     /* Dumping turns the cache off. */
     set_variable("VKD3D_SHADER_DUMP_PATH", "");
