@@ -3,8 +3,10 @@
 #include "faults.h"
 #include "vkd3d-common/hash_map.h"
 
+#include <vkd3d_d3d11linker.h>
 #include <vkd3d_d3dcompiler.h>
 #include <vkd3d_shader_ext.h>
+#include <vkd3d_utils_ext.h>
 
 /* The libraries' objects define every IID but those of reflection. */
 #undef DEFINE_GUID
@@ -16,6 +18,7 @@
 
 static const char source[] = "#define SCALE(x) ((x) * tint)\n"
                              "float4 tint;\n"
+                             "export float4 tinted(float4 colour) { return SCALE(colour); }\n"
                              "float4 main(float2 uv : TEXCOORD) : SV_Target\n"
                              "{\n"
                              "    float4 sum = 0;\n"
@@ -143,6 +146,77 @@ static int d3d_reflect(UNUSED const struct job *job, struct vkd3d_shader_code in
     return VKD3D_OK;
 }
 
+static int d3d_assemble(UNUSED const struct job *job, UNUSED struct vkd3d_shader_code input, uint64_t *digest)
+{
+    static const char text[] = "#define HALF 0.5\nps_2_0\ndef c0, HALF, 0, 0, 1\nmov oC0, c0\n";
+    ID3DBlob *blob;
+
+    return finish_with_blob(D3DAssemble(text, strlen(text), NULL, NULL, NULL, 0, &blob, NULL), &blob, digest);
+}
+
+static int d3d_compress(UNUSED const struct job *job, struct vkd3d_shader_code input, uint64_t *digest)
+{
+    D3D_SHADER_DATA shaders[] = {{input.code, input.size}, {input.code, input.size}};
+    ID3DBlob *set, *blobs[ARRAY_SIZE(shaders)];
+    HRESULT hr;
+
+    if (FAILED(hr = D3DCompressShaders(ARRAY_SIZE(shaders), shaders, 0, &set)))
+        return result_of(hr);
+    hr = D3DDecompressShaders(ID3D10Blob_GetBufferPointer(set), ID3D10Blob_GetBufferSize(set), ARRAY_SIZE(blobs), 0,
+            NULL, 0, blobs, NULL);
+    ID3D10Blob_Release(set);
+    if (SUCCEEDED(hr))
+        ID3D10Blob_Release(blobs[0]);
+    return finish_with_blob(hr, &blobs[1], digest);
+}
+
+struct linking
+{
+    ID3D11Module *module;
+    ID3D11ModuleInstance *library, *entry;
+    ID3D11FunctionLinkingGraph *graph;
+    ID3D11LinkingNode *input, *call, *output;
+    ID3D11Linker *linker;
+    ID3DBlob *text;
+};
+
+static HRESULT link_shader(struct linking *made, struct vkd3d_shader_code library, ID3DBlob **shader)
+{
+    static const D3D11_PARAMETER_DESC in = {"colour", "COLOR", D3D_SVT_FLOAT, D3D_SVC_VECTOR, 1, .Columns = 4};
+    static const D3D11_PARAMETER_DESC out = {"pixel", "SV_Target", D3D_SVT_FLOAT, D3D_SVC_VECTOR, 1, .Columns = 4};
+
+    TRY(D3DLoadModule(library.code, library.size, &made->module));
+    TRY(ID3D11Module_CreateInstance(made->module, "paint", &made->library));
+    TRY(ID3D11ModuleInstance_BindConstantBufferByName(made->library, "$Globals", 2, 0));
+    TRY(D3DCreateFunctionLinkingGraph(0, &made->graph));
+    TRY(ID3D11FunctionLinkingGraph_SetInputSignature(made->graph, &in, 1, &made->input));
+    TRY(ID3D11FunctionLinkingGraph_CallFunction(made->graph, "paint", made->module, "tinted", &made->call));
+    TRY(ID3D11FunctionLinkingGraph_SetOutputSignature(made->graph, &out, 1, &made->output));
+    TRY(ID3D11FunctionLinkingGraph_PassValue(made->graph, made->input, 0, made->call, 0));
+    TRY(ID3D11FunctionLinkingGraph_PassValue(made->graph, made->call, D3D_RETURN_PARAMETER_INDEX, made->output, 0));
+    TRY(ID3D11FunctionLinkingGraph_GenerateHlsl(made->graph, 0, &made->text));
+    TRY(ID3D11FunctionLinkingGraph_CreateModuleInstance(made->graph, &made->entry, NULL));
+    TRY(D3DCreateLinker(&made->linker));
+    TRY(ID3D11Linker_UseLibrary(made->linker, made->library));
+    return ID3D11Linker_Link(made->linker, made->entry, "main", "ps_5_0", 0, shader, NULL);
+}
+
+static int d3d_link(UNUSED const struct job *job, struct vkd3d_shader_code input, uint64_t *digest)
+{
+    struct linking made = {0};
+    ID3DBlob *shader = NULL;
+    HRESULT hr = link_shader(&made, input, &shader);
+    void *objects[] = {made.text, made.linker, made.output, made.call, made.input, made.graph, made.entry, made.library,
+            made.module};
+
+    for (size_t i = 0; i < ARRAY_SIZE(objects); ++i)
+    {
+        if (objects[i])
+            IUnknown_Release((IUnknown *)objects[i]);
+    }
+    return finish_with_blob(hr, &shader, digest);
+}
+
 /* Writes version 1.0, and reads it back as 1.1. */
 static int convert_root_signature(UNUSED const struct job *job, UNUSED struct vkd3d_shader_code input, uint64_t *digest)
 {
@@ -188,6 +262,10 @@ static const struct job jobs[] = {
         {"D3DStripShader", d3d_strip, "ps_5_0", .source_type = SOURCE(DXBC_TPF)},
         {"D3DReflect of TPF", d3d_reflect, "ps_5_0", .source_type = SOURCE(DXBC_TPF)},
         {"D3DReflect of DXIL", d3d_reflect, "ps_6_0", .source_type = SOURCE(DXBC_DXIL)},
+        {"HLSL to a library", translate, "lib_5_0", SOURCE(HLSL), TARGET(DXBC_TPF)},
+        {"linking", d3d_link, "lib_5_0", .source_type = SOURCE(DXBC_TPF)},
+        {"D3DAssemble", d3d_assemble, .source_type = SOURCE(HLSL)},
+        {"compressed shaders", d3d_compress, "ps_5_0", .source_type = SOURCE(DXBC_TPF)},
         {"a root signature", convert_root_signature, .source_type = SOURCE(HLSL)},
 };
 

@@ -8,6 +8,14 @@
 
 #include <vkd3d_utils.h>
 
+#define TRY(call) \
+    do \
+    { \
+        HRESULT tried = (call); \
+        if (FAILED(tried)) \
+            return tried; \
+    } while (0)
+
 enum fault_kind
 {
     FAULT_ALLOCATION, /* Or the start of a thread. */

@@ -22,13 +22,6 @@ struct scene
 #define STATE(name) D3D12_RESOURCE_STATE_##name
 #define COLOR DXGI_FORMAT_R8G8B8A8_UNORM
 
-#define TRY(call) \
-    do \
-    { \
-        HRESULT tried = (call); \
-        if (FAILED(tried)) \
-            return tried; \
-    } while (0)
 /* Calls a Create*() method of the device, and keeps what it makes. */
 #define MAKE(type, result, method, ...) \
     TRY(keep(scene, \
