@@ -75,7 +75,7 @@ static void begin_pass(struct command_list *list, const struct framebuffer *fram
             .pNext = rates,
             .renderArea.extent = framebuffer->extent,
             .layerCount = framebuffer->layer_count,
-            .colorAttachmentCount = framebuffer->color_count,
+            .colorAttachmentCount = device_color_attachment_count(list->object.device, framebuffer->color_count),
             .pColorAttachments = colors,
             .pDepthAttachment = &depth,
             .pStencilAttachment = &stencil,
@@ -83,7 +83,7 @@ static void begin_pass(struct command_list *list, const struct framebuffer *fram
     struct region regions[TARGET_COUNT];
     size_t region_count = 0;
 
-    for (uint32_t i = 0; i < framebuffer->color_count; ++i)
+    for (uint32_t i = 0; i < info.colorAttachmentCount; ++i)
         colors[i] = describe_attachment(&framebuffer->targets[i], VK_IMAGE_ASPECT_COLOR_BIT, clears, count);
     depth = describe_attachment(depth_target, VK_IMAGE_ASPECT_DEPTH_BIT, clears, count);
     stencil = describe_attachment(depth_target, VK_IMAGE_ASPECT_STENCIL_BIT, clears, count);
@@ -199,12 +199,14 @@ void rendering_defer_clear(struct command_list *list, const struct clear *clear)
 void rendering_begin_internal(struct command_list *list, const VkRenderingAttachmentInfo *attachment,
         VkImageAspectFlags aspect, VkRect2D area)
 {
+    static const VkRenderingAttachmentInfo unused = {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO};
+    bool is_color = aspect == VK_IMAGE_ASPECT_COLOR_BIT;
     const VkRenderingInfo info = {
             .sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
             .renderArea = area,
             .layerCount = 1,
-            .colorAttachmentCount = aspect == VK_IMAGE_ASPECT_COLOR_BIT,
-            .pColorAttachments = attachment,
+            .colorAttachmentCount = device_color_attachment_count(list->object.device, is_color),
+            .pColorAttachments = is_color ? attachment : &unused,
             .pDepthAttachment = aspect == VK_IMAGE_ASPECT_DEPTH_BIT ? attachment : NULL,
             .pStencilAttachment = aspect == VK_IMAGE_ASPECT_STENCIL_BIT ? attachment : NULL,
     };

@@ -70,6 +70,13 @@ static inline VkSharingMode device_sharing_mode(const struct device *device)
     return device->family_count > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE;
 }
 
+/* After a pipeline with no colour attachments, lavapipe blends every target as it does the first until the command
+ * buffer ends. So there a pass and a pipeline have at least one, which may be unused. */
+static inline uint32_t device_color_attachment_count(const struct device *device, uint32_t count)
+{
+    return count ? count : device->caps.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
+}
+
 static inline bool device_is_removed(const struct device *device)
 {
     return FAILED(atomic_load_explicit(&device->removed_reason, memory_order_acquire));

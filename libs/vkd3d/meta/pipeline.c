@@ -148,10 +148,11 @@ static HRESULT create_copy_pipeline(struct device *device, enum meta_shader shad
             .passOp = VK_STENCIL_OP_REPLACE, .compareOp = VK_COMPARE_OP_ALWAYS, .reference = UINT8_MAX};
     bool to_depth = shader == META_COPY_TO_DEPTH || shader == META_RESOLVE_TO_DEPTH;
     bool to_stencil = shader == META_COPY_TO_STENCIL || shader == META_RESOLVE_TO_STENCIL;
+    bool to_color = !to_depth && !to_stencil;
     const VkPipelineRenderingCreateInfo rendering = {
             .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-            .colorAttachmentCount = !to_depth && !to_stencil,
-            .pColorAttachmentFormats = &target->vk_format,
+            .colorAttachmentCount = device_color_attachment_count(device, to_color),
+            .pColorAttachmentFormats = &(VkFormat){to_color ? target->vk_format : VK_FORMAT_UNDEFINED},
             .depthAttachmentFormat = to_depth ? target->vk_format : VK_FORMAT_UNDEFINED,
             .stencilAttachmentFormat = to_stencil ? target->vk_format : VK_FORMAT_UNDEFINED,
     };

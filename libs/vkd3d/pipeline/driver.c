@@ -77,13 +77,14 @@ static HRESULT create_graphics(const struct pipeline *pipeline, const struct pip
     VkPipelineDepthStencilStateCreateInfo depth_stencil = state->depth_stencil;
     VkPipelineMultisampleStateCreateInfo multisample = state->multisample;
     VkPipelineColorBlendStateCreateInfo blend = state->blend;
+    uint32_t color_count = device_color_attachment_count(pipeline->device, key->color_count);
     VkDynamicState dynamic_states[MAX_DYNAMIC_STATES];
     VkGraphicsPipelineLibraryCreateInfoEXT library = {
             .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT, .flags = parts};
     const VkPipelineRenderingCreateInfo rendering = {
             .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
             .pNext = parts ? &library : NULL,
-            .colorAttachmentCount = parts == SHADER_PARTS ? 0 : key->color_count,
+            .colorAttachmentCount = parts == SHADER_PARTS ? 0 : color_count,
             .pColorAttachmentFormats = key->color_formats,
             .depthAttachmentFormat = key->depth_stencil_format,
             .stencilAttachmentFormat =
@@ -119,7 +120,7 @@ static HRESULT create_graphics(const struct pipeline *pipeline, const struct pip
     };
 
     multisample.rasterizationSamples = (VkSampleCountFlagBits)key->sample_count;
-    blend.attachmentCount = key->color_count;
+    blend.attachmentCount = color_count;
     if (!parts && !key->depth_stencil_format)
         depth_stencil = (VkPipelineDepthStencilStateCreateInfo){.sType = depth_stencil.sType};
     else if (!parts && !rendering.stencilAttachmentFormat)

@@ -120,6 +120,41 @@ GPU_TEST(targets_may_be_unwritten_null_or_missing)
     CHECK_PIXELS(read_target(masked), NULL, 0x0000ff00, 0);
 }
 
+/* Each draw adds a bit of its own to the targets that its state has. The first has none. */
+GPU_TEST(states_with_different_targets_take_turns)
+{
+    static const D3D12_RENDER_TARGET_BLEND_DESC adding = BLEND(ONE, ONE, ADD, ONE, ONE);
+    static const char *const sources[] = {
+            "void main() {}",
+            "float added; float main() : SV_Target0 { return added; }",
+            "float added; float main() : SV_Target1 { return added; }",
+            "float added; void main(out float a : SV_Target0, out float b : SV_Target1) { a = b = added; }",
+    };
+    struct target first = begin_target(DXGI_FORMAT_R32_FLOAT, 1, 1, NULL);
+    struct target second = begin_target(DXGI_FORMAT_R32_FLOAT, 1, 1, NULL);
+
+    ID3D12GraphicsCommandList_OMSetRenderTargets(
+            gpu.list, 2, (D3D12_CPU_DESCRIPTOR_HANDLE[]){first.rtv, second.rtv}, FALSE, NULL);
+    for (unsigned int draw = 0; draw < 2 * ARRAY_SIZE(sources); ++draw)
+    {
+        unsigned int mask = draw % ARRAY_SIZE(sources);
+        D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = scene_desc(sources[mask], DXGI_FORMAT_UNKNOWN);
+
+        desc.NumRenderTargets = MIN(mask, 2);
+        desc.BlendState.IndependentBlendEnable = TRUE;
+        for (unsigned int i = 0; i < 2; ++i)
+        {
+            if (!(mask >> i & 1))
+                continue;
+            desc.RTVFormats[i] = DXGI_FORMAT_R32_FLOAT;
+            desc.BlendState.RenderTarget[i] = adding;
+        }
+        draw_with(&desc, (float[4]){(float)(1u << draw)}, 3);
+    }
+    CHECK_PIXELS(read_target(first), NULL, float_to_bits(0xaa), 0);
+    CHECK_PIXELS(read_target(second), NULL, float_to_bits(0xcc), 0);
+}
+
 /* Less the first, a function has a bit for each of less, equal and greater. */
 GPU_TEST(depth_test_has_every_function)
 {
