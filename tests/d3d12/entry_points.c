@@ -10,6 +10,7 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 #include <vkd3d_d3d12sdklayers.h>
+#include <vkd3d_shader.h>
 
 #define RELEASE(object) (object)->lpVtbl->Release(object)
 
@@ -90,6 +91,55 @@ static HRESULT STDMETHODCALLTYPE foreign_GetDesc(UNUSED IDXGIAdapter *iface, DXG
 {
     *desc = (DXGI_ADAPTER_DESC){.AdapterLuid = foreign_luid};
     return S_OK;
+}
+
+/* Each stage's entry point has its profile's first letter for a name. */
+static D3D12_SHADER_BYTECODE compile_stage(const char *profile)
+{
+    static const char source[] =
+            "struct corner { float4 position : SV_Position; };"
+            "struct patch { float edges[2] : SV_TessFactor; };"
+            "[RootSignature(\"\")] corner v() { return (corner)0; }"
+            "patch factors() { return (patch)1; }"
+            "[domain(\"isoline\")] [partitioning(\"integer\")] [outputtopology(\"line\")] [outputcontrolpoints(1)]"
+            "[patchconstantfunc(\"factors\")] corner h(InputPatch<corner, 3> corners) { return corners[0]; }"
+            "[domain(\"isoline\")] corner d(patch p, OutputPatch<corner, 1> corners) { return corners[0]; }";
+    const struct vkd3d_shader_hlsl_source_info hlsl = {
+            VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, .entry_point = (char[]){*profile, 0}, .profile = profile};
+    const struct vkd3d_shader_compile_info info = {VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO, &hlsl,
+            {source, sizeof(source) - 1}, VKD3D_SHADER_SOURCE_HLSL, .target_type = VKD3D_SHADER_TARGET_DXBC_TPF};
+    struct vkd3d_shader_code code;
+
+    REQUIRE(vkd3d_shader_compile(&info, &code, NULL) == VKD3D_OK, "for %s", profile);
+    return (D3D12_SHADER_BYTECODE){code.code, code.size};
+}
+
+static void free_stage(D3D12_SHADER_BYTECODE stage)
+{
+    vkd3d_shader_free_shader_code(&(struct vkd3d_shader_code){stage.pShaderBytecode, stage.BytecodeLength});
+}
+
+/* As on current Windows. The vkd3d flavour refuses it. */
+TEST(tessellation_takes_a_topology_type_that_is_no_patch)
+{
+    const D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = {
+            .VS = compile_stage("vs_5_0"),
+            .HS = compile_stage("hs_5_0"),
+            .DS = compile_stage("ds_5_0"),
+            .RasterizerState = {D3D12_FILL_MODE_SOLID, .CullMode = D3D12_CULL_MODE_NONE},
+            .PrimitiveTopologyType = D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE,
+            .SampleDesc.Count = 1,
+    };
+    ID3D12Device *device = create_device(NULL);
+    ID3D12PipelineState *state;
+
+    if (CHECK_EQ(ID3D12Device_CreateGraphicsPipelineState(device, &desc, &IID_ID3D12PipelineState, (void **)&state),
+                S_OK))
+        RELEASE(state);
+    RELEASE(device);
+    free_stage(desc.VS);
+    free_stage(desc.HS);
+    free_stage(desc.DS);
 }
 
 TEST(a_device_keeps_a_foreign_adapter_and_its_luid)

@@ -107,6 +107,7 @@
     X(CmdSetPatchControlPointsEXT) \
     X(CmdSetPrimitiveRestartEnable) \
     X(CmdSetPrimitiveTopology) \
+    X(CmdSetRasterizerDiscardEnable) \
     X(CmdSetSampleLocationsEnableEXT) \
     X(CmdSetSampleLocationsEXT) \
     X(CmdSetScissor) \

@@ -67,6 +67,16 @@ static bool set_pages(struct address_map *map, const struct address_range *range
     return true;
 }
 
+bool address_map_has_room(const struct address_map *map, VkDeviceAddress address, VkDeviceSize size)
+{
+    for (VkDeviceAddress page = align_up(address, ADDRESS_PAGE_SIZE); page - address < size; page += ADDRESS_PAGE_SIZE)
+    {
+        if (address_map_find(map, page, page))
+            return false;
+    }
+    return true;
+}
+
 HRESULT address_map_insert(struct address_map *map, struct address_range *range)
 {
     if (set_pages(map, range, range))

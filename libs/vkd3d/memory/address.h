@@ -41,6 +41,8 @@ struct buffer_slice
 HRESULT address_map_init(struct address_map *map);
 void address_map_cleanup(struct address_map *map);
 
+bool address_map_has_room(const struct address_map *map, VkDeviceAddress address, VkDeviceSize size);
+
 /* A range owns the pages that start inside it, and must stay where it is until it is removed. */
 HRESULT address_map_insert(struct address_map *map, struct address_range *range);
 void address_map_remove(struct address_map *map, const struct address_range *range);

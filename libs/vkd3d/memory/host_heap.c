@@ -30,6 +30,8 @@ static HRESULT block_import(struct device *device, struct memory_block *block, v
             || FAILED(hr = DEVICE_CALL(device, BindBufferMemory, block->buffer.vk_buffer, block->vk_memory, 0)))
         return hr;
     block->buffer.address = memory_buffer_address(device, block->buffer.vk_buffer);
+    if (!address_map_has_room(&device->addresses, block->buffer.address, size))
+        return INVALID("The memory at %p is in a heap already, and this driver would give both one address.", pointer);
     return block_publish(device, block, size);
 }
 
@@ -38,16 +40,28 @@ static HRESULT import_memory(struct device *device, void *pointer, VkDeviceSize 
     VkMemoryHostPointerPropertiesEXT properties = {.sType = VK_STRUCTURE_TYPE_MEMORY_HOST_POINTER_PROPERTIES_EXT};
     VkDeviceSize alignment = device->caps.host_memory_properties.minImportedHostPointerAlignment;
     uint32_t types = memory_mappable_types(device, false);
+    const VkPhysicalDeviceMemoryProperties *memory = &device->caps.memory;
     struct memory_block *block;
+    VkDeviceSize largest;
+    VkResult result;
     HRESULT hr;
 
     if (!device->caps.has.EXT_external_memory_host)
         return INVALID("A heap of the program's memory needs VK_EXT_external_memory_host.");
     if (!pointer || (uintptr_t)pointer % alignment || !size || size % MEMORY_PAGE_SIZE)
         return INVALID("The address must be a multiple of %" PRIu64 ", and the size one of 64 KiB.", alignment);
-    if (device->vk.GetMemoryHostPointerPropertiesEXT(device->vk_device, HOST_POINTER, pointer, &properties) < 0
-            || !(types &= properties.memoryTypeBits))
+    result = device->vk.GetMemoryHostPointerPropertiesEXT(device->vk_device, HOST_POINTER, pointer, &properties);
+    if (hresult_from_vk(result) == E_OUTOFMEMORY)
+        return device_check(device, result, "vkGetMemoryHostPointerPropertiesEXT");
+    if (result < 0 || !(types &= properties.memoryTypeBits))
         return INVALID("The driver can't use the memory at %p.", pointer);
+    largest = MIN(device->caps.properties13.maxBufferSize,
+            memory->memoryHeaps[memory->memoryTypes[lowest_bit(types)].heapIndex].size);
+    if (size > largest)
+    {
+        LOG_WARNING("The driver takes at most %" PRIu64 " bytes of the program's memory for a heap.", largest);
+        return E_OUTOFMEMORY;
+    }
 
     if (!(block = calloc(1, sizeof(*block))))
         return E_OUTOFMEMORY;

@@ -364,6 +364,8 @@ void pipeline_state_set_variant(
                 vk_buffer, VK_STENCIL_FACE_FRONT_BIT, fixed->depth_stencil.front.writeMask & allowed);
         vk->CmdSetStencilWriteMask(vk_buffer, VK_STENCIL_FACE_BACK_BIT, fixed->depth_stencil.back.writeMask & allowed);
     }
+    if (fixed->dynamic_discard)
+        vk->CmdSetRasterizerDiscardEnable(vk_buffer, VK_TRUE);
     if (fixed->dynamic_patch_size)
         vk->CmdSetPatchControlPointsEXT(vk_buffer, key->patch_control_points);
 }

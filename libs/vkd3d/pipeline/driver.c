@@ -41,6 +41,7 @@ static uint32_t list_dynamic_states(const struct pipeline *pipeline, VkDynamicSt
             {VK_DYNAMIC_STATE_PRIMITIVE_TOPOLOGY, !state->is_mesh},
             {VK_DYNAMIC_STATE_PRIMITIVE_RESTART_ENABLE, !state->is_mesh},
             {VK_DYNAMIC_STATE_VERTEX_INPUT_BINDING_STRIDE, !state->is_mesh},
+            {VK_DYNAMIC_STATE_RASTERIZER_DISCARD_ENABLE, state->dynamic_discard},
             {VK_DYNAMIC_STATE_DEPTH_BIAS, state->dynamic_depth_bias},
             {VK_DYNAMIC_STATE_DEPTH_WRITE_ENABLE, state->written_aspects & VK_IMAGE_ASPECT_DEPTH_BIT},
             {VK_DYNAMIC_STATE_STENCIL_WRITE_MASK, state->written_aspects & VK_IMAGE_ASPECT_STENCIL_BIT},
@@ -267,6 +268,9 @@ HRESULT driver_link(struct pipeline *pipeline, const struct pipeline_variant_key
     if (FAILED(hr = create_graphics(pipeline, key, VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT,
                        &(struct stages){0}, VK_NULL_HANDLE, &libraries[1])))
         return hr;
-    pipeline->output_libraries.items[pipeline->output_libraries.count++] = libraries[1];
-    return DEVICE_CALL(device, CreateGraphicsPipelines, VK_NULL_HANDLE, 1, &info, NULL, out);
+    if (SUCCEEDED(hr = DEVICE_CALL(device, CreateGraphicsPipelines, VK_NULL_HANDLE, 1, &info, NULL, out)))
+        pipeline->output_libraries.items[pipeline->output_libraries.count++] = libraries[1];
+    else
+        device->vk.DestroyPipeline(device->vk_device, libraries[1], NULL);
+    return hr;
 }

@@ -93,6 +93,9 @@ static void init_rasterizer(const struct device *device, struct fixed_function *
     bool has_clip_control = device->caps.depth_clip.depthClipEnable;
 
     state->dynamic_depth_bias = desc->flags & D3D12_PIPELINE_STATE_FLAG_DYNAMIC_DEPTH_BIAS;
+    /* Lavapipe would take it to have no colour attachments; see device_color_attachment_count(). */
+    state->dynamic_discard =
+            !pipeline_desc_rasterizes(desc) && device->caps.properties12.driverID == VK_DRIVER_ID_MESA_LLVMPIPE;
     /* Direct3D always clamps depth to the viewport. Without the extension, clamping in Vulkan turns clipping off. */
     state->rasterization = (VkPipelineRasterizationStateCreateInfo){
             .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,

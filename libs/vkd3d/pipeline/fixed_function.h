@@ -17,6 +17,7 @@ struct fixed_function
     VkVertexInputBindingDivisorDescriptionEXT divisors[MAX_VERTEX_BUFFERS];
     VkPipelineInputAssemblyStateCreateInfo input_assembly;
     bool dynamic_patch_size;
+    bool dynamic_discard;
 
     VkPipelineRasterizationStateCreateInfo rasterization;
     VkPipelineRasterizationDepthClipStateCreateInfoEXT depth_clip;

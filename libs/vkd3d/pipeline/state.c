@@ -90,7 +90,7 @@ static void describe_graphics(struct pipeline_state *state, const struct pipelin
     state->is_mesh = graphics->is_mesh;
     state->rasterizes = pipeline_desc_rasterizes(desc);
     state->shades_every_pixel = graphics->shades_every_pixel;
-    state->has_variant_state = graphics->written_aspects || graphics->dynamic_patch_size;
+    state->has_variant_state = graphics->written_aspects || graphics->dynamic_patch_size || graphics->dynamic_discard;
     state->uses_depth_stencil = graphics->uses_depth_stencil;
     state->vertex_buffer_mask = graphics->vertex_buffer_mask;
     state->stream_output_mask = graphics->stream_output_mask;

@@ -40,6 +40,8 @@
     X(QueueBindSparse, 0, (VkQueue a, uint32_t b, const VkBindSparseInfo *c, VkFence d), (a, b, c, d)) \
     X(GetPhysicalDeviceImageFormatProperties, 0, (VkPhysicalDevice a, VkFormat b, VkImageType c, VkImageTiling d, \
             VkImageUsageFlags e, VkImageCreateFlags f, VkImageFormatProperties *g), (a, b, c, d, e, f, g)) \
+    X(GetMemoryHostPointerPropertiesEXT, 0, (VkDevice a, VkExternalMemoryHandleTypeFlagBits b, const void *c, \
+            VkMemoryHostPointerPropertiesEXT *d), (a, b, c, d)) \
     X(CreateHeadlessSurfaceEXT, 1, (VkInstance a, const VkHeadlessSurfaceCreateInfoEXT *b, CALLBACKS, \
             VkSurfaceKHR *c), (a, b, callbacks, c)) \
     X(GetPhysicalDeviceSurfaceSupportKHR, 0, (VkPhysicalDevice a, uint32_t b, VkSurfaceKHR c, VkBool32 *d), (a, b, c, d)) \

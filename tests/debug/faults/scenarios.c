@@ -38,6 +38,7 @@ HRESULT make_objects(struct scene *scene)
 {
     const D3D12_HEAP_DESC heap_desc = {
             65536, {.Type = D3D12_HEAP_TYPE_DEFAULT}, 0, D3D12_HEAP_FLAG_ALLOW_ONLY_NON_RT_DS_TEXTURES};
+    static _Alignas(4096) char host_memory[D3D12_DEFAULT_RESOURCE_PLACEMENT_ALIGNMENT];
     const D3D12_SHADER_CACHE_SESSION_DESC session_desc = {.Identifier.Data1 = 1};
     const D3D12_RESOURCE_DESC desc = texture_desc(0);
     ID3D12ShaderCacheSession *session;
@@ -49,6 +50,10 @@ HRESULT make_objects(struct scene *scene)
     MAKE(ID3D12Resource, &placed, CreatePlacedResource, heap, 0, &desc, STATE(COMMON), NULL);
     TRY(ID3D12Resource_SetName(placed, L"Placed"));
     TRY(ID3D12Heap_SetPrivateDataInterface(heap, &IID_IUnknown, NULL));
+    TRY(keep(scene,
+            ID3D12Device13_OpenExistingHeapFromAddress1(
+                    (ID3D12Device13 *)scene->device, host_memory, sizeof(host_memory), &IID_ID3D12Heap, (void **)&heap),
+            &heap));
 
     MAKE(ID3D12ShaderCacheSession, &session, CreateShaderCacheSession, &session_desc);
     TRY(ID3D12ShaderCacheSession_StoreValue(session, "key", 3, &(UINT){77}, sizeof(UINT)));
@@ -187,6 +192,7 @@ HRESULT generate_commands(struct scene *scene)
     return expect_word(scene, readback, 0, 41);
 }
 
+/* It tests depth without a format, so it is linked from libraries where the driver has those. */
 static HRESULT bind_painter(struct scene *scene, ID3D12Resource *texture)
 {
     const D3D12_SAMPLER_DESC sampler = {.AddressU = D3D12_TEXTURE_ADDRESS_MODE_WRAP,
@@ -198,6 +204,7 @@ static HRESULT bind_painter(struct scene *scene, ID3D12Resource *texture)
             .BlendState.RenderTarget[0].RenderTargetWriteMask = D3D12_COLOR_WRITE_ENABLE_ALL,
             .SampleMask = UINT32_MAX,
             .RasterizerState = {D3D12_FILL_MODE_SOLID, .CullMode = D3D12_CULL_MODE_NONE},
+            .DepthStencilState = {TRUE, .DepthFunc = D3D12_COMPARISON_FUNC_ALWAYS},
             .PrimitiveTopologyType = D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE,
             .NumRenderTargets = 1,
             .RTVFormats = {COLOR},

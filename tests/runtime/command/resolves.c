@@ -47,6 +47,33 @@ GPU_TEST(colour_resolves_to_its_least_or_greatest_sample)
     CHECK_EQ((int32_t)resolve_second_pixel(SAMPLES(DXGI_FORMAT_R32_SINT, "int", "-"), MODE(MIN)), -17);
 }
 
+GPU_TEST(depth_and_stencil_resolve_to_their_least_or_greatest_sample)
+{
+    struct depth_target source = create_depth_target(true, 2, 1, 4), destination = create_depth_target(true, 2, 1, 1);
+    ID3D12Resource *planes[] = {
+            SAMPLES(DXGI_FORMAT_R32_FLOAT, "float", "0.03125 *"), SAMPLES(DXGI_FORMAT_R8_UINT, "uint", "")};
+    const DXGI_FORMAT formats[] = {DXGI_FORMAT_R32_FLOAT_X8X24_TYPELESS, DXGI_FORMAT_X32_TYPELESS_G8X24_UINT};
+
+    transition(source.texture, STATE(DEPTH_WRITE), STATE(COPY_DEST));
+    for (UINT plane = 0; plane < ARRAY_SIZE(planes); ++plane)
+    {
+        const D3D12_TEXTURE_COPY_LOCATION to = subresource_of(source.texture, plane),
+                                          from = subresource_of(planes[plane], 0);
+
+        transition(planes[plane], STATE(RESOLVE_SOURCE), STATE(COPY_SOURCE));
+        CMD(CopyTextureRegion, &to, 0, 0, 0, &from, NULL);
+    }
+    transition(source.texture, STATE(COPY_DEST), STATE(RESOLVE_SOURCE));
+    transition(destination.texture, STATE(DEPTH_WRITE), STATE(RESOLVE_DEST));
+
+    /* The source's second pixel goes to both of the destination's. */
+    for (UINT i = 0; i < 2 * ARRAY_SIZE(planes); ++i)
+        ID3D12GraphicsCommandList10_ResolveSubresourceRegion(newest_list(), destination.texture, i / 2, i % 2, 0,
+                source.texture, i / 2, &(RECT){1, 0, 2, 1}, formats[i / 2], i % 2 ? MODE(MAX) : MODE(MIN));
+    CHECK_BYTES(read_texture(destination.texture, STATE(RESOLVE_DEST), 0).data, ((float[]){11 / 32.0f, 17 / 32.0f}), 8);
+    CHECK_BYTES(read_texture(destination.texture, STATE(RESOLVE_DEST), 1).data, ((uint8_t[]){11, 17}), 2);
+}
+
 GPU_TEST(decompressing_copies_the_samples)
 {
     ID3D12Resource *source = SAMPLES(DXGI_FORMAT_R32_FLOAT, "float", "");

@@ -107,10 +107,26 @@ GPU_TEST(the_device_can_be_chosen)
     check_refused(create_other_device, "No Vulkan device has \"Voodoo\"");
 }
 
+GPU_TEST(a_feature_level_needs_all_its_features)
+{
+    const D3D12_FEATURE_DATA_D3D12_OPTIONS options = gpu.options;
+    D3D_FEATURE_LEVEL level = feature_level_of(gpu.device);
+
+    CHECK_EQ(level >= D3D_FEATURE_LEVEL_12_0,
+            options.TiledResourcesTier >= D3D12_TILED_RESOURCES_TIER_2
+                    && options.ResourceBindingTier >= D3D12_RESOURCE_BINDING_TIER_2
+                    && options.TypedUAVLoadAdditionalFormats);
+    CHECK_EQ(level >= D3D_FEATURE_LEVEL_12_1,
+            level >= D3D_FEATURE_LEVEL_12_0 && options.ConservativeRasterizationTier && options.ROVsSupported);
+
+    mock_reset();
+    mock.lacks_logic_operations = true;
+    use_mock_device_as_set();
+    CHECK_EQ(feature_level_of(gpu.device), D3D_FEATURE_LEVEL_11_0);
+}
+
 GPU_TEST(capabilities_can_be_overridden)
 {
-    CHECK(feature_level_of(gpu.device) < D3D_FEATURE_LEVEL_12_0);
-
     set_variable("VKD3D_CAPS_OVERRIDE", "colour=blue,feature_level=12.1,resource_binding_tier=2");
     use_another_device();
     CHECK_EQ(feature_level_of(gpu.device), D3D_FEATURE_LEVEL_12_1);

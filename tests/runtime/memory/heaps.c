@@ -245,6 +245,16 @@ GPU_TEST(a_heap_can_be_the_program_s_own_memory)
     CHECK_EQ(ID3D12Device13_OpenExistingHeapFromAddress1(device, memory + 1, size, &IID_ID3D12Heap, (void **)&heap),
             E_INVALIDARG);
     CHECK_LOG("The address must be a multiple");
+    CHECK_EQ(ID3D12Device13_OpenExistingHeapFromAddress1(device, memory, -size, &IID_ID3D12Heap, (void **)&heap),
+            E_OUTOFMEMORY);
+    CHECK_LOG("The driver takes at most");
+    if (ID3D12Resource_GetGPUVirtualAddress(buffer) == (uintptr_t)memory + size)
+    {
+        CHECK_EQ(ID3D12Device13_OpenExistingHeapFromAddress1(
+                         device, memory + size, size, &IID_ID3D12Heap, (void **)&heap),
+                E_INVALIDARG);
+        CHECK_LOG("is in a heap already");
+    }
     CHECK_EQ(ID3D12Device13_OpenExistingHeapFromAddress(device, memory, &IID_ID3D12Heap, (void **)&heap), E_NOTIMPL);
     CHECK_LOG("Give it to OpenExistingHeapFromAddress1()");
     CHECK_EQ(ID3D12Device13_OpenExistingHeapFromFileMapping(device, NULL, &IID_ID3D12Heap, (void **)&heap), E_NOTIMPL);

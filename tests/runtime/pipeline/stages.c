@@ -72,6 +72,9 @@ GPU_TEST(tessellated_quad_covers_the_target)
             "{ vertex o = {float4(uv.x * 2 - 1, 1 - uv.y * 2, 0, 1), float4(v[0].colour.x, v[1].colour.y, p.extra, 1)};"
             "return o; }",
             "ds_5_0");
+    CHECK_EQ(try_pipeline(&desc), E_INVALIDARG);
+    CHECK_LOG("PrimitiveTopologyType must be PATCH");
+
     desc.PrimitiveTopologyType = D3D12_PRIMITIVE_TOPOLOGY_TYPE_PATCH;
     desc.RasterizerState.CullMode = D3D12_CULL_MODE_BACK;
     ID3D12GraphicsCommandList_IASetPrimitiveTopology(gpu.list, D3D_PRIMITIVE_TOPOLOGY_5_CONTROL_POINT_PATCHLIST);
@@ -111,6 +114,27 @@ GPU_TEST(stream_output_picks_components_and_leaves_gaps)
     CHECK_EQ(read_u32(&floats[62]), 48);
     CHECK_BYTES(read_buffer(second, D3D12_RESOURCE_STATE_STREAM_OUT), ((float[]){0, 1, 2, 0}), 16);
     CHECK_PIXELS(read_target(target), NULL, 0, 0);
+}
+
+GPU_TEST(targets_keep_their_own_write_masks_after_a_draw_that_only_streams_out)
+{
+    static const D3D12_SO_DECLARATION_ENTRY entry = {0, "COLOUR", 0, 0, 1, 0};
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC streaming = scene_desc(NULL, RGBA8);
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC painting = scene_desc("float4 main() : SV_Target1 { return 1; }", RGBA8);
+    struct target first = begin_target(RGBA8, 1, 1, NULL), second = begin_target(RGBA8, 1, 1, NULL);
+
+    streaming.VS = compile_shader(numbering_source, "vs_5_0");
+    streaming.StreamOutput = (D3D12_STREAM_OUTPUT_DESC){&entry, 1, (UINT[]){4}, 1, D3D12_SO_NO_RASTERIZED_STREAM};
+    bind_stream_output(0);
+    draw_with(&streaming, NULL, 3);
+
+    painting.NumRenderTargets = 2;
+    painting.RTVFormats[1] = RGBA8;
+    ID3D12GraphicsCommandList_OMSetRenderTargets(
+            gpu.list, 2, (D3D12_CPU_DESCRIPTOR_HANDLE[]){first.rtv, second.rtv}, FALSE, NULL);
+    draw_with(&painting, NULL, 3);
+    CHECK_PIXELS(read_target(second), NULL, 0xffffffff, 0);
+    CHECK_PIXELS(read_target(first), NULL, 0, 0);
 }
 
 GPU_TEST(stream_output_follows_the_geometry_shader)

@@ -61,6 +61,7 @@ static void VKAPI_PTR GetPhysicalDeviceProperties2(VkPhysicalDevice adapter, VkP
 static void VKAPI_PTR GetPhysicalDeviceFeatures2(VkPhysicalDevice adapter, VkPhysicalDeviceFeatures2 *features)
 {
     real.GetPhysicalDeviceFeatures2(adapter, features);
+    features->features.logicOp &= !mock.lacks_logic_operations;
     for (VkBaseOutStructure *link = features->pNext; link; link = link->pNext)
     {
         if (link->sType == VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES && mock.lacks_dynamic_rendering)

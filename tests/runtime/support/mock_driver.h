@@ -16,7 +16,7 @@ extern struct mock_driver
 {
     /* What a test may set. */
     uint32_t api_version; /* 0 leaves the driver's. */
-    bool lacks_dynamic_rendering;
+    bool lacks_dynamic_rendering, lacks_logic_operations;
     bool keeps_sparse_binding;
     bool selects_streams; /* It claims that any stream can be rasterised. */
     VkDeviceSize max_buffer_size; /* 0 leaves the driver's. */
