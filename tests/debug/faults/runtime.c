@@ -207,15 +207,21 @@ TEST(presenting_survives_each_fault)
     fail_each(present, FAULT_LOST_DEVICE);
 }
 
-/* The first scenario's last device meets no fault, and leaves a full cache for the second. */
+/* The first round's last device meets no fault, and leaves a full cache for the second. */
+static void fail_each_with_disk_cache(HRESULT (*scenario)(struct scene *scene))
+{
+    empties_disk_cache = true;
+    fail_each(scenario, FAULT_VULKAN);
+    empties_disk_cache = false;
+    fail_each(scenario, FAULT_VULKAN);
+}
+
 TEST(the_cache_on_disk_survives_each_fault)
 {
     prepare();
     unsetenv("VKD3D_SHADER_DUMP_PATH"); /* It turns the cache off. */
-    empties_disk_cache = true;
-    fail_each(draw, FAULT_VULKAN);
-    empties_disk_cache = false;
-    fail_each(draw, FAULT_VULKAN);
+    fail_each_with_disk_cache(draw);
+    fail_each_with_disk_cache(draw_linked);
     fail_each(NULL, FAULT_ALLOCATION);
     setenv("VKD3D_SHADER_CACHE_PATH", "0", true);
 }

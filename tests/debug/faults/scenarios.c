@@ -192,8 +192,7 @@ HRESULT generate_commands(struct scene *scene)
     return expect_word(scene, readback, 0, 41);
 }
 
-/* It tests depth without a format, so it is linked from libraries where the driver has those. */
-static HRESULT bind_painter(struct scene *scene, ID3D12Resource *texture)
+static HRESULT bind_painter(struct scene *scene, ID3D12Resource *texture, bool tests_depth)
 {
     const D3D12_SAMPLER_DESC sampler = {.AddressU = D3D12_TEXTURE_ADDRESS_MODE_WRAP,
             .AddressV = D3D12_TEXTURE_ADDRESS_MODE_WRAP,
@@ -204,7 +203,7 @@ static HRESULT bind_painter(struct scene *scene, ID3D12Resource *texture)
             .BlendState.RenderTarget[0].RenderTargetWriteMask = D3D12_COLOR_WRITE_ENABLE_ALL,
             .SampleMask = UINT32_MAX,
             .RasterizerState = {D3D12_FILL_MODE_SOLID, .CullMode = D3D12_CULL_MODE_NONE},
-            .DepthStencilState = {TRUE, .DepthFunc = D3D12_COMPARISON_FUNC_ALWAYS},
+            .DepthStencilState = {tests_depth, .DepthFunc = D3D12_COMPARISON_FUNC_ALWAYS},
             .PrimitiveTopologyType = D3D12_PRIMITIVE_TOPOLOGY_TYPE_TRIANGLE,
             .NumRenderTargets = 1,
             .RTVFormats = {COLOR},
@@ -232,7 +231,7 @@ static HRESULT bind_painter(struct scene *scene, ID3D12Resource *texture)
 }
 
 /* Clears one texture, and draws it into another inside a query. */
-HRESULT draw(struct scene *scene)
+static HRESULT draw_texture(struct scene *scene, bool tests_depth)
 {
     const D3D12_QUERY_TYPE query = D3D12_QUERY_TYPE_OCCLUSION;
     ID3D12Resource *textures[2], *readback;
@@ -250,7 +249,7 @@ HRESULT draw(struct scene *scene)
         TRY(make_texture(scene, D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET, STATE(RENDER_TARGET), &textures[i]));
         ID3D12Device_CreateRenderTargetView(scene->device, textures[i], NULL, target = handle_at(scene, targets, i));
     }
-    TRY(bind_painter(scene, textures[0]));
+    TRY(bind_painter(scene, textures[0], tests_depth));
 
     LIST(ClearRenderTargetView, handle_at(scene, targets, 0), (float[]){1, 1, 0, 0}, 0, NULL);
     transition(scene, textures[0], STATE(RENDER_TARGET), STATE(PIXEL_SHADER_RESOURCE));
@@ -265,6 +264,17 @@ HRESULT draw(struct scene *scene)
     TRY(execute(scene));
     TRY(expect_word(scene, readback, 0, 0xffff0000));
     return expect_word(scene, readback, 2, 1);
+}
+
+HRESULT draw(struct scene *scene)
+{
+    return draw_texture(scene, false);
+}
+
+/* A state that tests depth without a format is linked from libraries, where the driver has those. */
+HRESULT draw_linked(struct scene *scene)
+{
+    return draw_texture(scene, true);
 }
 
 HRESULT store_pipelines(struct scene *scene)

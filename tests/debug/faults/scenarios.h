@@ -10,6 +10,7 @@ HRESULT make_objects(struct scene *scene);
 HRESULT copy_between_queues(struct scene *scene);
 HRESULT dispatch(struct scene *scene);
 HRESULT draw(struct scene *scene);
+HRESULT draw_linked(struct scene *scene);
 HRESULT store_pipelines(struct scene *scene);
 HRESULT generate_commands(struct scene *scene);
 HRESULT map_tiles(struct scene *scene);
