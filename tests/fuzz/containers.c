@@ -15,7 +15,9 @@
 #define SIZE_OFFSET 24
 #define MEMBER_DEPTH 3
 #define FUNCTION_LIMIT 4
+#define BINDING_LIMIT 16
 #define PARAMETER_LIMIT 64
+#define ABSENT_NAME "absent" /* A search for it reads every name. */
 
 void fuzz_mend_container(uint8_t *data, size_t size)
 {
@@ -44,6 +46,7 @@ static void walk_type(ID3D12ShaderReflectionType *type, unsigned int depth)
     if (FAILED(type->lpVtbl->GetDesc(type, &desc)))
         return;
     read_name(desc.Name);
+    type->lpVtbl->GetMemberTypeByName(type, ABSENT_NAME);
     for (UINT i = 0; depth && i < MIN(desc.Members, 4); ++i)
     {
         read_name(type->lpVtbl->GetMemberTypeName(type, i));
@@ -86,6 +89,13 @@ static void reflect(const uint8_t *data, size_t size)
         read_name(binding.Name);
     for (UINT i = 0; SUCCEEDED(reflection->lpVtbl->GetOutputParameterDesc(reflection, i, &parameter)); ++i)
         read_name(parameter.SemanticName);
+    for (UINT i = 0; SUCCEEDED(reflection->lpVtbl->GetInputParameterDesc(reflection, i, &parameter)); ++i)
+        read_name(parameter.SemanticName);
+    for (UINT i = 0; SUCCEEDED(reflection->lpVtbl->GetPatchConstantParameterDesc(reflection, i, &parameter)); ++i)
+        read_name(parameter.SemanticName);
+    reflection->lpVtbl->GetConstantBufferByName(reflection, ABSENT_NAME);
+    reflection->lpVtbl->GetVariableByName(reflection, ABSENT_NAME);
+    reflection->lpVtbl->GetResourceBindingDescByName(reflection, ABSENT_NAME, &binding);
     reflection->lpVtbl->Release(reflection);
 }
 
@@ -137,13 +147,28 @@ static void connect_parameters(
     ID3D11LinkingNode_Release(signature);
 }
 
+/* Each name is tried as every kind of binding, and moves up by one slot. */
+static void bind_by_name(ID3D11ModuleInstance *instance, ID3D12FunctionReflection *function)
+{
+    D3D12_SHADER_INPUT_BIND_DESC desc;
+
+    function->lpVtbl->GetResourceBindingDescByName(function, ABSENT_NAME, &desc);
+    for (UINT i = 0; i < BINDING_LIMIT && SUCCEEDED(function->lpVtbl->GetResourceBindingDesc(function, i, &desc)); ++i)
+    {
+        ID3D11ModuleInstance_BindConstantBufferByName(instance, desc.Name, desc.BindPoint + 1, 0);
+        ID3D11ModuleInstance_BindResourceByName(instance, desc.Name, desc.BindPoint + 1, desc.BindCount);
+        ID3D11ModuleInstance_BindSamplerByName(instance, desc.Name, desc.BindPoint + 1, desc.BindCount);
+        ID3D11ModuleInstance_BindUnorderedAccessViewByName(instance, desc.Name, desc.BindPoint + 1, desc.BindCount);
+    }
+}
+
 static void link_function(ID3D11Linker *linker, ID3D11Module *module, ID3D12FunctionReflection *function)
 {
     ID3D11FunctionLinkingGraph *graph;
     ID3D11ModuleInstance *entry;
     D3D12_FUNCTION_DESC desc;
     ID3D11LinkingNode *call;
-    ID3DBlob *shader;
+    ID3DBlob *shader, *text;
 
     if (FAILED(function->lpVtbl->GetDesc(function, &desc)) || FAILED(D3DCreateFunctionLinkingGraph(0, &graph)))
         return;
@@ -153,6 +178,8 @@ static void link_function(ID3D11Linker *linker, ID3D11Module *module, ID3D12Func
         abort();
     connect_parameters(graph, call, function, D3D_PF_IN);
     connect_parameters(graph, call, function, D3D_PF_OUT);
+    if (SUCCEEDED(ID3D11FunctionLinkingGraph_GenerateHlsl(graph, 0, &text)))
+        ID3D10Blob_Release(text);
     if (SUCCEEDED(ID3D11FunctionLinkingGraph_CreateModuleInstance(graph, &entry, NULL)))
     {
         if (SUCCEEDED(ID3D11Linker_Link(linker, entry, "main", "ps_5_0", 0, &shader, NULL)))
@@ -183,7 +210,13 @@ static void link_library(const uint8_t *data, size_t size)
     ID3D11ModuleInstance_BindConstantBuffer(instance, 0, 1, 32);
     ID3D11ModuleInstance_BindResourceAsUnorderedAccessView(instance, 1, 8, 2);
     for (INT i = 0; i < FUNCTION_LIMIT; ++i)
-        link_function(linker, module, library->lpVtbl->GetFunctionByIndex(library, i));
+    {
+        ID3D12FunctionReflection *function = library->lpVtbl->GetFunctionByIndex(library, i);
+
+        link_function(linker, module, function);
+        bind_by_name(instance, function);
+        link_function(linker, module, function);
+    }
     if (SUCCEEDED(D3DDisassemble(data, size, 0, NULL, &text)))
         ID3D10Blob_Release(text);
 

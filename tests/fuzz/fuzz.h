@@ -11,6 +11,7 @@ void fuzz_dxil(uint8_t *data, size_t size);
 void fuzz_d3dbc(uint8_t *data, size_t size);
 void fuzz_effect(uint8_t *data, size_t size);
 void fuzz_hlsl(uint8_t *data, size_t size);
+void fuzz_preprocessor(uint8_t *data, size_t size);
 void fuzz_assembly(uint8_t *data, size_t size);
 void fuzz_cache(uint8_t *data, size_t size);
 

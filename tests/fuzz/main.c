@@ -27,6 +27,7 @@ static const struct parser
         {"d3dbc", fuzz_d3dbc, false},
         {"effect", fuzz_effect, false},
         {"hlsl", fuzz_hlsl, true},
+        {"preprocessor", fuzz_preprocessor, true},
         {"assembly", fuzz_assembly, true},
         {"cache", fuzz_cache, false},
 };

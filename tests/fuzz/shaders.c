@@ -139,6 +139,61 @@ void fuzz_assembly(uint8_t *data, size_t size)
     compile(data, size, VKD3D_SHADER_SOURCE_EXT_D3DBC_ASM, VKD3D_SHADER_TARGET_D3D_BYTECODE, NULL);
 }
 
+/* Every "file" is a copy of the second half of what includes it, and every <file> is missing. */
+static int open_include(
+        UNUSED const char *name, bool local, const char *parent, void *context, struct vkd3d_shader_code *out)
+{
+    const struct vkd3d_shader_code *source = context;
+    size_t size = parent ? strlen(parent) : source->size;
+
+    if (!local)
+        return VKD3D_ERROR;
+    if (!(out->code = strndup((parent ? parent : (const char *)source->code) + size / 2, size - size / 2)))
+        return VKD3D_ERROR_OUT_OF_MEMORY;
+    out->size = strlen(out->code);
+    return VKD3D_OK;
+}
+
+static void close_include(const struct vkd3d_shader_code *code, UNUSED void *context)
+{
+    free((void *)code->code);
+}
+
+static struct vkd3d_shader_preprocess_info preprocess_info(struct vkd3d_shader_code *source)
+{
+    static const struct vkd3d_shader_macro macros[] = {{"GIVEN", "1 + 2"}, {"EMPTY", NULL}};
+
+    return (struct vkd3d_shader_preprocess_info){
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_PREPROCESS_INFO,
+            .macros = macros,
+            .macro_count = ARRAY_SIZE(macros),
+            .pfn_open_include = open_include,
+            .pfn_close_include = close_include,
+            .include_context = source,
+    };
+}
+
+/* Few shaders of the tests have a directive, so the preprocessor is also fuzzed alone, from the sources of its own. */
+void fuzz_preprocessor(uint8_t *data, size_t size)
+{
+    struct vkd3d_shader_code source = {data, size}, out;
+    const struct vkd3d_shader_preprocess_info preprocess = preprocess_info(&source);
+    const struct vkd3d_shader_compile_info info = {
+            .type = VKD3D_SHADER_STRUCTURE_TYPE_COMPILE_INFO,
+            .next = &preprocess,
+            .source = source,
+            .source_type = VKD3D_SHADER_SOURCE_HLSL,
+            .log_level = VKD3D_SHADER_LOG_INFO,
+    };
+    char *messages;
+
+    if (vkd3d_shader_preprocess(&info, &out, &messages) >= 0)
+        vkd3d_shader_free_shader_code(&out);
+    else if (!messages)
+        abort();
+    vkd3d_shader_free_messages(messages);
+}
+
 static enum vkd3d_shader_target_type target_of(const char *profile)
 {
     if (profile[1] == 'x')
@@ -169,6 +224,8 @@ void fuzz_hlsl(uint8_t *data, size_t size)
             {"COLOR", {"ps_1_4", "ps_3_0", "ps_4_0_level_9_3", "tx_1_0"}},
             {"", {"vs_1_1", "vs_3_0", "vs_5_0", "vs_6_6"}},
     };
+    struct vkd3d_shader_code source = {data, size};
+    const struct vkd3d_shader_preprocess_info preprocess = preprocess_info(&source);
     size_t stage = 0;
 
     while (!has_word(data, size, stages[stage].word))
@@ -177,7 +234,7 @@ void fuzz_hlsl(uint8_t *data, size_t size)
     {
         const struct vkd3d_shader_hlsl_source_info hlsl = {
                 .type = VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO,
-                .next = &(struct vkd3d_shader_preprocess_info){.type = VKD3D_SHADER_STRUCTURE_TYPE_PREPROCESS_INFO},
+                .next = &preprocess,
                 .profile = stages[stage].profiles[i],
         };
 

@@ -87,8 +87,10 @@ int vkd3d_shader_compile(
 static struct vkd3d_shader_code preprocess(
         struct shader_context *context, const struct vkd3d_shader_compile_info *info, UNUSED const void *argument)
 {
-    struct text text = hlsl_preprocess(context, info);
+    struct text text;
 
+    dump_source(context, "source.pp.hlsl", &info->source);
+    text = hlsl_preprocess(context, info);
     return (struct vkd3d_shader_code){text.data, text.size};
 }
 
