@@ -90,6 +90,7 @@ static void device_destroy(struct object *object)
         device_remove(device, DXGI_ERROR_DEVICE_REMOVED);
         queues_resume(device);
         device->vk.DeviceWaitIdle(device->vk_device);
+        scheduler_join(device);
 
         debug_destroy(device);
         for (size_t i = ARRAY_SIZE(parts); i--;)

@@ -316,7 +316,14 @@ void scheduler_abandon(struct device *device)
     mutex_unlock(&scheduler->lock);
 }
 
-/* The device has been removed, which ends the watchers. */
+void scheduler_join(struct device *device)
+{
+    struct scheduler *scheduler = device->scheduler;
+
+    for (size_t i = 0; scheduler && i < ARRAY_SIZE(scheduler->watchers); ++i)
+        instance_join_thread(device->instance, &scheduler->watchers[i].thread);
+}
+
 void scheduler_destroy(struct device *device)
 {
     struct scheduler *scheduler = device->scheduler;
@@ -326,12 +333,7 @@ void scheduler_destroy(struct device *device)
         return;
 
     for (size_t i = 0; i < ARRAY_SIZE(scheduler->watchers); ++i)
-    {
-        struct watcher *watcher = &scheduler->watchers[i];
-
-        instance_join_thread(device->instance, &watcher->thread);
-        condition_destroy(&watcher->has_work);
-    }
+        condition_destroy(&scheduler->watchers[i].has_work);
 
     /* A fence that goes with them signals itself, and must find both lists empty. */
     *scheduler->pending_end = scheduler->retired;

@@ -35,6 +35,8 @@ struct ticket
 };
 
 HRESULT scheduler_create(struct device *device);
+/* Waits for its threads, which the device's removal has ended. They may still be dropping fences. */
+void scheduler_join(struct device *device);
 void scheduler_destroy(struct device *device);
 
 /* Ends every wait, for a device that was removed. */
