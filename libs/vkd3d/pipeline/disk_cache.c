@@ -4,7 +4,7 @@
 #include "pipeline/disk_cache.h"
 #include "device/platform.h"
 #include "vkd3d-common/hash_map.h"
-#include "vkd3d-common/log.h"
+#include "vkd3d-common/log_listener.h"
 #include "vkd3d-common/system.h"
 #include "vkd3d-common/thread.h"
 #include "vkd3d-common/vector.h"
@@ -249,7 +249,8 @@ static bool stop_writing(struct disk_cache *cache)
 {
     const char *reason = strerror(errno);
 
-    LOG_WARNING("The cache in %s can't be written (%s), so new pipelines are not kept.", path_of(cache, ""), reason);
+    LOG_UNHEARD_WARNING(
+            "The cache in %s can't be written (%s), so new pipelines are not kept.", path_of(cache, ""), reason);
     cache->is_read_only = true;
     return false;
 }
@@ -400,7 +401,7 @@ struct bytes disk_cache_read(struct disk_cache *cache, struct digest key)
 
     if (record && (!value.data || value_check(key, value.data, value.size) != check))
     {
-        LOG_WARNING("A value in the pipeline cache is damaged, and is made again.");
+        LOG_UNHEARD_WARNING("A value in the pipeline cache is damaged, and is made again.");
         free(value.data);
         return (struct bytes){0};
     }

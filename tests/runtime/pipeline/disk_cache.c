@@ -5,7 +5,7 @@
 #include "runtime/pipeline/spy.h"
 #include "support/scratch.h"
 #include "vkd3d-common/hash_map.h"
-#include "vkd3d-common/log.h"
+#include "vkd3d-common/log_listener.h"
 #include "vkd3d-common/thread.h"
 #include "vkd3d_shader.h"
 
@@ -274,6 +274,29 @@ GPU_TEST(unwritable_cache_costs_only_time)
     set_variable("VKD3D_SHADER_CACHE_PATH", path);
     run_program(1, 1);
     CHECK_LOG("can't be written");
+}
+
+static void refuse_to_hear(UNUSED struct log_listener *listener, UNUSED enum log_level level, const char *line)
+{
+    FAIL("the debug layer would blame the program's call for: %s", line);
+}
+
+GPU_TEST(trouble_with_the_cache_is_no_fault_of_a_call)
+{
+    struct log_listener listener = {refuse_to_hear};
+    struct disk_cache *cache;
+    char path[64];
+
+    use_new_folder("VKD3D_SHADER_CACHE_PATH");
+    snprintf(path, sizeof(path), "%s/%s", folder, program_invocation_short_name);
+    write_file(path, "", 0);
+    REQUIRE(cache = disk_cache_create((struct digest){0}));
+
+    log_listen(&listener);
+    disk_cache_write(cache, (struct digest){0}, "value", 5);
+    CHECK(log_listen(NULL) == &listener);
+    CHECK(!disk_cache_is_writable(cache));
+    disk_cache_destroy(cache);
 }
 
 GPU_TEST(program_draws_the_same_on_a_full_disk)
