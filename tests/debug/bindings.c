@@ -41,6 +41,40 @@ LAYER_TEST(root_arguments_must_be_set)
     CHECK_NEAR(read_result(&reader), 0, 0);
 }
 
+LAYER_TEST(each_kind_of_root_argument_has_its_message)
+{
+    static const struct
+    {
+        D3D12_ROOT_PARAMETER parameter;
+        const char *source;
+        D3D12_MESSAGE_ID id;
+    } cases[] = {
+#define READING(declaration, value) \
+    declaration "RWByteAddressBuffer o; [numthreads(1, 1, 1)] void main() { o.Store(0, " value "); }"
+            {{.ParameterType = D3D12_ROOT_PARAMETER_TYPE_CBV}, READING("uint v;", "v"),
+                    D3D12_MESSAGE_ID_COMMAND_LIST_ROOT_CONSTANT_BUFFER_VIEW_NOT_SET},
+            {{.ParameterType = D3D12_ROOT_PARAMETER_TYPE_SRV}, READING("ByteAddressBuffer b;", "b.Load(0)"),
+                    D3D12_MESSAGE_ID_COMMAND_LIST_ROOT_SHADER_RESOURCE_VIEW_NOT_SET},
+            {{D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS, .Constants.Num32BitValues = 1}, READING("uint v;", "v"),
+                    D3D12_MESSAGE_ID_GPU_BASED_VALIDATION_ROOT_ARGUMENT_UNINITIALIZED},
+    };
+    ID3D12Resource *output = create_reader().output;
+
+    for (size_t i = 0; i < ARRAY_SIZE(cases); ++i)
+    {
+        const D3D12_ROOT_PARAMETER parameters[] = {
+                {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_UAV}, cases[i].parameter};
+        ID3D12RootSignature *signature = create_root_signature_of(parameters, ARRAY_SIZE(parameters));
+
+        LIST(SetComputeRootSignature, signature);
+        LIST(SetPipelineState, create_compute_pipeline(signature, cases[i].source));
+        LIST(SetComputeRootUnorderedAccessView, 0, ID3D12Resource_GetGPUVirtualAddress(output));
+        LIST(Dispatch, 1, 1, 1);
+        CHECK_EQ(count_messages(cases[i].id), 1, "in case %zu", i);
+        CHECK_CONTAINS(take_messages(), "Root parameter 1");
+    }
+}
+
 LAYER_TEST(an_unfit_descriptor_reads_as_null)
 {
     static const uint32_t white[16] = {UINT32_MAX};
@@ -80,6 +114,47 @@ LAYER_TEST(an_unfit_descriptor_reads_as_null)
     LIST(Dispatch, 1, 1, 1);
     CHECK_NEAR(read_result(&reader), 1, 0);
     CHECK_MESSAGE(DESCRIPTOR_HANDLE_WITH_INVALID_RESOURCE, "is stale: resource \"Albedo\" was released");
+}
+
+/* Reads the first descriptor, by an index or a condition that is known only as the shader runs. */
+static float read_late(const struct reader *reader, UINT descriptor_count, const char *source)
+{
+    const D3D12_DESCRIPTOR_RANGE range = {D3D12_DESCRIPTOR_RANGE_TYPE_SRV, .NumDescriptors = descriptor_count};
+    const D3D12_ROOT_PARAMETER parameters[] = {
+            {D3D12_ROOT_PARAMETER_TYPE_DESCRIPTOR_TABLE, .DescriptorTable = {1, &range}},
+            {.ParameterType = D3D12_ROOT_PARAMETER_TYPE_UAV},
+    };
+    struct reader other = *reader;
+
+    other.signature = create_root_signature_of(parameters, ARRAY_SIZE(parameters));
+    other.pipeline = create_compute_pipeline(other.signature, source);
+    bind_reader(&other);
+    LIST(Dispatch, 1, 1, 1);
+    return read_result(reader);
+}
+
+#define LATE_SOURCE(declaration, value) \
+    declaration "RWStructuredBuffer<float> result;" \
+                "[numthreads(1, 1, 1)] void main(uint id : SV_GroupID) { result[0] = " value "; }"
+
+LAYER_TEST(a_descriptor_that_one_shader_mistakes_stays_right_for_an_array)
+{
+    static const uint32_t white[16] = {UINT32_MAX};
+    static const char mistaken[] =
+            LATE_SOURCE("Texture3D<float> volume;", "5; [branch] if (id) result[0] = volume.Load(0)");
+    static const char indexing[] = LATE_SOURCE("Texture2D images[2];", "images[id].Load(0).x");
+    ID3D12Resource *texture = named_texture("Albedo", 0, READ_STATE);
+    struct reader reader = create_reader();
+
+    write_texture(texture, READ_STATE, 0, white);
+    for (UINT i = 0; i < 2; ++i)
+        ID3D12Device_CreateShaderResourceView(gpu.device, texture, NULL, cpu_handle(reader.heap, i));
+    for (unsigned int round = 0; round < 2; ++round)
+    {
+        CHECK_NEAR(read_late(&reader, 1, mistaken), 5, 0);
+        CHECK_MESSAGE(GPU_BASED_VALIDATION_SRV_RESOURCE_DIMENSION_MISMATCH, "is a Texture3D");
+        CHECK_NEAR(read_late(&reader, 2, indexing), 1, 0, "in round %u", round);
+    }
 }
 
 LAYER_TEST(a_descriptor_may_be_copied_in_until_submission)
@@ -193,6 +268,46 @@ LAYER_TEST(targets_must_match_the_pipeline_state)
     CHECK_MESSAGE(DRAW_EMPTY_SCISSOR_RECTANGLE, "no scissor rectangle");
 }
 
+LAYER_TEST(a_bound_target_needs_a_format_in_the_pipeline_state)
+{
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = painter_desc(DXGI_FORMAT_UNKNOWN);
+
+    expect_unused_output();
+    bind_target(create_tolerant_target("Scene"));
+    draw_with(&desc);
+    CHECK_MESSAGE(CREATEGRAPHICSPIPELINESTATE_RENDERTARGETVIEW_NOT_SET, "SV_Target0", "\"Painter\"", "\"Scene\"");
+    desc.PS = (D3D12_SHADER_BYTECODE){0};
+    draw_with(&desc);
+    CHECK_SILENT("a pass for depth alone may leave its targets bound");
+}
+
+LAYER_TEST(a_draw_needs_its_signature_viewport_and_buffers)
+{
+    static const D3D12_INPUT_ELEMENT_DESC element = {"POSITION", .Format = DXGI_FORMAT_R32G32B32A32_FLOAT};
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = painter_desc(COLOR);
+    struct target target = create_tolerant_target("Scene");
+
+    bind_target(target);
+    LIST(SetPipelineState, named(create_graphics_pipeline(&desc), "Painter"));
+    LIST(DrawInstanced, 3, 1, 0, 0);
+    CHECK_MESSAGE(COMMAND_LIST_DRAW_ROOT_SIGNATURE_NOT_SET, "Painter");
+    LIST(SetGraphicsRootSignature, named(create_reader().signature, "Other"));
+    LIST(DrawInstanced, 3, 1, 0, 0);
+    CHECK_MESSAGE(COMMAND_LIST_DRAW_ROOT_SIGNATURE_MISMATCH, "Other", "Painter");
+
+    LIST(RSSetViewports, 0, NULL);
+    draw_with(&desc);
+    CHECK_MESSAGE(DRAW_EMPTY_SCISSOR_RECTANGLE, "no viewport");
+    bind_target(target);
+    LIST(DrawIndexedInstanced, 3, 1, 0, 0, 0);
+    CHECK_MESSAGE(COMMAND_LIST_DRAW_INDEX_BUFFER_NOT_SET, "::DrawIndexedInstanced");
+
+    desc.VS = compile_shader("float4 main(float4 p : POSITION) : SV_Position { return p; }", "vs_5_0");
+    desc.InputLayout = (D3D12_INPUT_LAYOUT_DESC){&element, 1};
+    draw_with(&desc);
+    CHECK_MESSAGE(COMMAND_LIST_DRAW_VERTEX_BUFFER_NOT_SET, "\"Painter\" reads vertex buffer 0");
+}
+
 LAYER_TEST(indices_without_a_format_have_16_bits)
 {
     const D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = painter_desc(COLOR);
@@ -230,4 +345,10 @@ LAYER_TEST(depth_needs_its_format_and_a_state_for_what_is_written)
     desc.DepthStencilState.DepthWriteMask = D3D12_DEPTH_WRITE_MASK_ALL;
     draw_with(&desc);
     CHECK_MESSAGE(INVALID_SUBRESOURCE_STATE, "\"Depth\" is in the state DEPTH_READ", "DEPTH_WRITE");
+
+    LIST(OMSetRenderTargets, 0, NULL, FALSE, &dsv);
+    desc.PS = (D3D12_SHADER_BYTECODE){0};
+    desc.SampleDesc.Count = 4;
+    draw_with(&desc);
+    CHECK_MESSAGE(DEPTH_STENCIL_SAMPLE_DESC_MISMATCH_PIPELINE_STATE, "4 samples", "Depth");
 }

@@ -64,6 +64,11 @@ LAYER_TEST(a_view_must_stay_inside_its_resource)
     ID3D12Device_CreateRenderTargetView(
             gpu.device, texture, &rtv, cpu_handle(create_descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1, false), 0));
     CHECK_MESSAGE(CREATERENDERTARGETVIEW_INVALIDDIMENSIONS, "2 slices", "Albedo");
+    ID3D12Device_CreateDepthStencilView(gpu.device,
+            named_texture("Depth", D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL, STATE(COMMON)),
+            &(D3D12_DEPTH_STENCIL_VIEW_DESC){0, D3D12_DSV_DIMENSION_TEXTURE2D, .Texture2D.MipSlice = 1},
+            cpu_handle(create_descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 1, false), 0));
+    CHECK_MESSAGE(CREATEDEPTHSTENCILVIEW_INVALIDDIMENSIONS, "\"Depth\" has 1");
 
     ID3D12Device_CreateConstantBufferView(gpu.device, &(D3D12_CONSTANT_BUFFER_VIEW_DESC){address, 512}, handle);
     CHECK_MESSAGE(CREATE_CONSTANT_BUFFER_VIEW_INVALID_RESOURCE, "512 bytes", "Data");

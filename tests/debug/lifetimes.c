@@ -8,23 +8,6 @@
 
 #define LEAK_VARIABLE "TEST_LEAKS_A_FENCE"
 
-/* Submits gpu.list behind a wait that the returned fence ends. */
-static ID3D12Fence *submit_held_back(void)
-{
-    ID3D12Fence *gate = create_fence(0);
-
-    EXPECT_SUCCESS(ID3D12CommandQueue_Wait(gpu.queue, gate, 1));
-    submit(gpu.queue, gpu.list);
-    return gate;
-}
-
-static void let_through(ID3D12Fence *gate)
-{
-    EXPECT_SUCCESS(ID3D12Fence_Signal(gate, 1));
-    wait_idle(gpu.queue);
-    EXPECT_SUCCESS(LIST(Reset, gpu.allocator, NULL));
-}
-
 LAYER_TEST(an_allocator_must_not_be_reset_while_in_use)
 {
     ID3D12Resource *readback = create_readback_buffer(4);
@@ -124,6 +107,7 @@ LAYER_TEST(living_objects_are_listed)
     ID3D12Resource_Release(loose_texture("Released", 0, STATE(COMMON)));
     named_texture("Forgotten", 0, STATE(COMMON));
     ID3D12DebugDevice_ReportLiveDeviceObjects(debug, D3D12_RLDO_SUMMARY | D3D12_RLDO_DETAIL);
+    CHECK_EQ(count_messages(D3D12_MESSAGE_ID_LIVE_RESOURCE), 1);
     text = take_messages();
     CHECK_CONTAINS(text, "ReportLiveDeviceObjects: Live resource \"Forgotten\", with 1 references.");
     CHECK_CONTAINS(text, ": 4.\n", "the texture, and the fixture's queue, allocator and list");
@@ -190,4 +174,28 @@ LAYER_TEST(breadcrumbs_name_the_last_command_that_finished)
             "On command queue \"Main\", the last command that finished is command 2 (ResourceBarrier, after \"Bloom\") "
             "of command list \"First\". The first that did not is command 1 (DiscardResource) of command list "
             "\"Second\".");
+}
+
+LAYER_TEST(breadcrumbs_are_not_misled_by_a_list_that_is_executed_again)
+{
+    ID3D12GraphicsCommandList *lists[2];
+    ID3D12Resource *texture;
+
+    use_mock_device();
+    texture = create_target(COLOR, 4, 4).texture;
+    for (size_t i = 0; i < ARRAY_SIZE(lists); ++i)
+    {
+        lists[i] = named(create_list(D3D12_COMMAND_LIST_TYPE_DIRECT, NULL), i ? "Reused" : "Lost");
+        ID3D12GraphicsCommandList_DiscardResource(lists[i], texture, NULL);
+    }
+    submit(gpu.queue, lists[1]);
+    wait_idle(gpu.queue);
+
+    EXPECT_SUCCESS(ID3D12GraphicsCommandList_Close(lists[0]));
+    mock.submit_result = VK_ERROR_DEVICE_LOST;
+    ID3D12CommandQueue_ExecuteCommandLists(gpu.queue, ARRAY_SIZE(lists), (ID3D12CommandList **)lists);
+    CHECK_EQ(count_messages(D3D12_MESSAGE_ID_DEVICE_REMOVAL_PROCESS_AT_FAULT), 2);
+    CHECK_CONTAINS(take_messages(),
+            "finished is command 1 (DiscardResource) of command list \"Reused\". The first that did not is command 1 "
+            "(DiscardResource) of command list \"Lost\".");
 }

@@ -30,6 +30,16 @@ static const D3D12_MESSAGE *get_message(ID3D12InfoQueue1 *queue, UINT64 index)
     return message;
 }
 
+unsigned int count_messages(D3D12_MESSAGE_ID id)
+{
+    ID3D12InfoQueue1 *queue = info_queue();
+    unsigned int count = 0;
+
+    for (UINT64 i = 0; i < ID3D12InfoQueue1_GetNumStoredMessages(queue); ++i)
+        count += get_message(queue, i)->ID == id;
+    return count;
+}
+
 const char *take_messages(void)
 {
     static char text[16384];
@@ -124,4 +134,20 @@ void read_with(const struct reader *reader, ID3D12Resource *texture)
     ID3D12Device_CreateShaderResourceView(gpu.device, texture, NULL, cpu_handle(reader->heap, 0));
     bind_reader(reader);
     LIST(Dispatch, 1, 1, 1);
+}
+
+ID3D12Fence *submit_held_back(void)
+{
+    ID3D12Fence *gate = create_fence(0);
+
+    EXPECT_SUCCESS(ID3D12CommandQueue_Wait(gpu.queue, gate, 1));
+    submit(gpu.queue, gpu.list);
+    return gate;
+}
+
+void let_through(ID3D12Fence *gate)
+{
+    EXPECT_SUCCESS(ID3D12Fence_Signal(gate, 1));
+    wait_idle(gpu.queue);
+    EXPECT_SUCCESS(LIST(Reset, gpu.allocator, NULL));
 }

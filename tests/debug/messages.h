@@ -27,6 +27,8 @@ ID3D12InfoQueue1 *info_queue(void);
 #define CHECK_MESSAGE(id, ...) check_message(TEST_SITE(#id), D3D12_MESSAGE_ID_##id, (const char *[]){__VA_ARGS__, NULL})
 void check_message(const struct test_site *site, D3D12_MESSAGE_ID id, const char *const *parts);
 
+unsigned int count_messages(D3D12_MESSAGE_ID id);
+
 /* Empties the queue, and gives a line for each message that it had. */
 const char *take_messages(void);
 #define CHECK_SILENT(...) CHECK_STRING(take_messages(), "", __VA_ARGS__)
@@ -57,3 +59,7 @@ void bind_reader_pipeline(const struct reader *reader);
 void bind_reader(const struct reader *reader);
 /* Writes the first descriptor, and records the dispatch. */
 void read_with(const struct reader *reader, ID3D12Resource *texture);
+
+/* Submits gpu.list behind a wait that the returned fence ends. The second ends it, and opens the list again. */
+ID3D12Fence *submit_held_back(void);
+void let_through(ID3D12Fence *gate);

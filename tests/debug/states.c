@@ -69,6 +69,50 @@ LAYER_TEST(copies_clears_and_draws_need_their_states)
     CHECK_MESSAGE(INVALID_SUBRESOURCE_STATE, "Upload", "COPY_DEST");
 }
 
+LAYER_TEST(resolves_need_their_states)
+{
+    ID3D12GraphicsCommandList4 *list = as_interface(gpu.list, &IID_ID3D12GraphicsCommandList4);
+    D3D12_RESOURCE_DESC desc = texture_desc(COLOR, 4, 4, D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET);
+    ID3D12Resource *resolved = create_tolerant_target("Resolved").texture, *samples;
+    D3D12_RENDER_PASS_RENDER_TARGET_DESC pass = {
+            cpu_handle(create_descriptor_heap(D3D12_DESCRIPTOR_HEAP_TYPE_RTV, 1, false), 0),
+            {.Type = D3D12_RENDER_PASS_BEGINNING_ACCESS_TYPE_PRESERVE},
+            {D3D12_RENDER_PASS_ENDING_ACCESS_TYPE_RESOLVE,
+                    .Resolve = {NULL, resolved, 1, &(D3D12_RENDER_PASS_ENDING_ACCESS_RESOLVE_SUBRESOURCE_PARAMETERS){0},
+                            COLOR, D3D12_RESOLVE_MODE_AVERAGE, FALSE}},
+    };
+
+    desc.SampleDesc.Count = 4;
+    pass.EndingAccess.Resolve.pSrcResource = samples = create_texture(&desc, STATE(RENDER_TARGET));
+    ID3D12Device_CreateRenderTargetView(gpu.device, samples, NULL, pass.cpuDescriptor);
+    transition(resolved, STATE(RENDER_TARGET), STATE(COPY_DEST));
+    ID3D12GraphicsCommandList4_BeginRenderPass(list, 1, &pass, NULL, D3D12_RENDER_PASS_FLAG_SUSPENDING_PASS);
+    ID3D12GraphicsCommandList4_EndRenderPass(list);
+    ID3D12GraphicsCommandList4_BeginRenderPass(list, 1, &pass, NULL, D3D12_RENDER_PASS_FLAG_RESUMING_PASS);
+    CHECK_SILENT();
+    ID3D12GraphicsCommandList4_EndRenderPass(list);
+    CHECK_MESSAGE(INVALID_SUBRESOURCE_STATE, "::EndRenderPass", "\"Resolved\"", "RESOLVE_DEST");
+
+    transition(samples, STATE(RENDER_TARGET), STATE(RESOLVE_SOURCE));
+    LIST(ResolveSubresource, resolved, 0, samples, 0, COLOR);
+    CHECK_MESSAGE(INVALID_SUBRESOURCE_STATE, "::ResolveSubresource", "\"Resolved\"", "RESOLVE_DEST");
+}
+
+LAYER_TEST(a_copy_of_tiles_needs_its_state)
+{
+    const D3D12_RESOURCE_DESC desc = buffer_desc(D3D12_TILED_RESOURCE_TILE_SIZE_IN_BYTES, 0);
+    ID3D12Resource *tiled;
+
+    if (!gpu.options.TiledResourcesTier)
+        SKIP("The driver has no sparse residency.");
+    EXPECT_SUCCESS(ID3D12Device_CreateReservedResource(
+            gpu.device, &desc, STATE(COMMON), NULL, &IID_ID3D12Resource, (void **)&tiled));
+    transition(named(keep(tiled), "Tiled"), STATE(COMMON), STATE(COPY_SOURCE));
+    LIST(CopyTiles, tiled, &(D3D12_TILED_RESOURCE_COORDINATE){0}, &(D3D12_TILE_REGION_SIZE){.NumTiles = 1},
+            create_upload_buffer(NULL, desc.Width), 0, D3D12_TILE_COPY_FLAG_LINEAR_BUFFER_TO_SWIZZLED_TILED_RESOURCE);
+    CHECK_MESSAGE(INVALID_SUBRESOURCE_STATE, "::CopyTiles", "\"Tiled\"", "the destination");
+}
+
 LAYER_TEST(each_subresource_has_its_own_state)
 {
     D3D12_RESOURCE_DESC desc = texture_desc(COLOR, 4, 4, 0);
@@ -218,6 +262,32 @@ LAYER_TEST(enhanced_barriers_allow_accesses_to_buffers)
     LIST(CopyResource, buffer, upload);
     flush();
     CHECK_MESSAGE(INVALID_SUBRESOURCE_STATE, "Vertices", "accesses");
+}
+
+LAYER_TEST(a_buffer_made_with_a_layout_may_be_read_while_it_is_written_in_one_way)
+{
+    const D3D12_RESOURCE_DESC1 desc = {D3D12_RESOURCE_DIMENSION_BUFFER, 0, 32, 1, 1, 1, .SampleDesc.Count = 1,
+            .Layout = D3D12_TEXTURE_LAYOUT_ROW_MAJOR, .Flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS};
+    ID3D12Resource *upload = create_upload_buffer(NULL, 16), *readback = create_readback_buffer(16);
+    struct reader reader = create_reader();
+
+    EXPECT_SUCCESS(
+            ID3D12Device10_CreateCommittedResource3((ID3D12Device10 *)as_interface(gpu.device, &IID_ID3D12Device10),
+                    &(D3D12_HEAP_PROPERTIES){.Type = D3D12_HEAP_TYPE_DEFAULT}, 0, &desc, LAYOUT(UNDEFINED), NULL, NULL,
+                    0, NULL, &IID_ID3D12Resource, (void **)&reader.output));
+    named(keep(reader.output), "Ring");
+    LIST(CopyBufferRegion, reader.output, 16, upload, 0, 8);
+    LIST(CopyBufferRegion, readback, 0, reader.output, 24, 8);
+    flush();
+    LIST(CopyBufferRegion, readback, 0, reader.output, 24, 8);
+    LIST(CopyBufferRegion, reader.output, 16, upload, 0, 8);
+    flush();
+    CHECK_SILENT();
+
+    LIST(CopyBufferRegion, reader.output, 16, upload, 0, 8);
+    read_with(&reader, named_texture("Albedo", 0, STATE(COMMON)));
+    flush();
+    CHECK_MESSAGE(INVALID_SUBRESOURCE_STATE, "\"Ring\" is in the state COPY_DEST", "UNORDERED_ACCESS");
 }
 
 LAYER_TEST(a_bundle_is_checked_where_it_runs)

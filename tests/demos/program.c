@@ -36,6 +36,15 @@ TEST(a_mistake_is_named_and_nothing_is_written)
     CHECK_STRING(shell_succeeds("ls -A"), "");
 }
 
+TEST(the_debug_layer_has_nothing_to_say_of_any_scene)
+{
+    shell_enter_new_folder();
+    CHECK_STRING(shell_succeeds("for scene in triangle gears particles; do "
+                                "VKD3D_CONFIG=debug_layer vkd3d-demo -f 60 -s 16x16 $scene 2>&1 || exit; done"),
+            "Wrote frame 60 to triangle.png.\nWrote frame 60 to gears.png.\nWrote frame 60 to particles.png, with 604 "
+            "live particles.\n");
+}
+
 /* The loader passes over a layer that it can't find, and every test would then pass unchecked. */
 TEST(the_validation_layer_that_was_asked_for_is_there)
 {

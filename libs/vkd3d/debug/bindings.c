@@ -236,14 +236,17 @@ void check_set_vertex_buffers(struct call *call, UINT first, UINT count, const D
 
 void check_set_stream_buffers(struct call *call, UINT first, UINT count, const D3D12_STREAM_OUTPUT_BUFFER_VIEW *views)
 {
-    struct bound_buffer *slots = bound_state(call)->stream_buffers;
+    struct bound_buffer *slots = bound_state(call)->stream_buffers, *counters = bound_state(call)->stream_counters;
 
     for (UINT i = 0; i < count && (uint64_t)first + count <= D3D12_SO_BUFFER_SLOT_COUNT; ++i)
     {
-        slots[first + i] = (struct bound_buffer){0};
-        if (views && views[i].SizeInBytes)
-            slots[first + i] = bind_buffer(call, RULE_SET_STREAM_OUTPUT_BUFFERS_INVALID, "a stream output buffer",
-                    views[i].BufferLocation, views[i].SizeInBytes);
+        slots[first + i] = counters[first + i] = (struct bound_buffer){0};
+        if (!views || !views[i].SizeInBytes)
+            continue;
+        slots[first + i] = bind_buffer(call, RULE_SET_STREAM_OUTPUT_BUFFERS_INVALID, "a stream output buffer",
+                views[i].BufferLocation, views[i].SizeInBytes);
+        counters[first + i] = bind_buffer(call, RULE_SET_STREAM_OUTPUT_BUFFERS_INVALID, "a stream output counter",
+                views[i].BufferFilledSizeLocation, sizeof(UINT));
     }
 }
 
@@ -332,6 +335,17 @@ void check_begin_render_pass(struct call *call, UINT count, const D3D12_RENDER_P
     if (depth_stencil)
         targets[DEPTH_SLOT] = use_pass_depth_stencil(call, depth_stencil, flags);
     bind_targets(call, targets);
+}
+
+/* The runtime has kept the resolves that the pass began with. */
+void check_end_render_pass(struct call *call)
+{
+    const struct render_pass *pass = &runtime_list(list_of(call))->render_pass;
+
+    for (uint32_t i = 0; pass->active && i < pass->resolves.count; ++i)
+        list_use_subresource(call, (ID3D12Resource *)pass->resolves.items[i].destination,
+                pass->resolves.items[i].destination_subresource, STATE(RESOLVE_DEST), "the destination of a resolve");
+    check_set_targets(call, 0, NULL, false, NULL);
 }
 
 static void add_buffer_use(

@@ -59,7 +59,10 @@ static void heap_finish(struct watched *watched)
 
     spans_remove(&watched->layer->descriptor_heaps, heap->start, watched);
     for (UINT i = 0; heap->views && i < heap->desc.NumDescriptors; ++i)
+    {
         watched_drop(heap->views[i].resource);
+        watched_drop(heap->views[i].counter);
+    }
     free(heap->views);
     free(heap->masked);
 }
@@ -126,7 +129,9 @@ const struct view *find_view(struct call *call, const char *role, uint64_t handl
 static void store(struct view *place, struct view view)
 {
     watched_hold(view.resource);
+    watched_hold(view.counter);
     watched_drop(place->resource);
+    watched_drop(place->counter);
     view.was_read = view.is_masked = false;
     *place = view;
 }
@@ -199,10 +204,9 @@ void descriptors_note_copy(struct call *call, UINT dst_count, const D3D12_CPU_DE
         store(&to.current.heap->views[to.current.first++], from.current.heap->views[from.current.first++]);
 }
 
-static D3D12_CPU_DESCRIPTOR_HANDLE handle_of(const struct event *event)
+static D3D12_CPU_DESCRIPTOR_HANDLE handle_of(const struct watched_heap *heap, uint32_t index)
 {
-    return (D3D12_CPU_DESCRIPTOR_HANDLE){
-            event->heap->start + (uint64_t)event->descriptor * descriptor_increment_size(event->heap->desc.Type)};
+    return (D3D12_CPU_DESCRIPTOR_HANDLE){heap->start + (uint64_t)index * descriptor_increment_size(heap->desc.Type)};
 }
 
 static void write_null_descriptor(
@@ -228,21 +232,40 @@ static void write_null_descriptor(
 static void mask(const struct event *event, struct view *view)
 {
     struct watched_heap *heap = event->heap;
+    const D3D12_CPU_DESCRIPTOR_HANDLE handle = handle_of(heap, event->descriptor);
 
     if (!heap->masked && !(heap->masked = calloc(heap->desc.NumDescriptors, sizeof(*heap->masked))))
         return;
     if (!view->is_masked)
-        heap->masked[event->descriptor] = *descriptor_record_from_handle(handle_of(event).ptr);
+        heap->masked[event->descriptor] = *descriptor_record_from_handle(handle.ptr);
     view->is_masked = true;
-    write_null_descriptor(heap->watched.layer->device, &event->use, handle_of(event));
+    write_null_descriptor(heap->watched.layer->device, &event->use, handle);
 }
 
-static void note_read(const struct event *event, struct view *view)
+static void unmask(const struct watched_heap *heap, uint32_t index)
 {
-    if (view->is_masked)
-        descriptor_write(event->heap->watched.layer->device, handle_of(event), &event->heap->masked[event->descriptor]);
-    view->is_masked = false;
-    view->was_read = true;
+    if (heap->views[index].is_masked)
+        descriptor_write(heap->watched.layer->device, handle_of(heap, index), &heap->masked[index]);
+    heap->views[index].is_masked = false;
+}
+
+const struct watched_resource *view_find_released(const struct view *view, bool uses_counter)
+{
+    if (view->resource && view->resource->watched.is_released)
+        return view->resource;
+    return uses_counter && view->counter && view->counter->watched.is_released ? view->counter : NULL;
+}
+
+void descriptors_note_indexed(struct watched_heap *heap)
+{
+    if (!heap || heap->watched.is_released || heap->is_indexed)
+        return;
+    heap->is_indexed = true;
+    for (uint32_t i = 0; heap->masked && i < heap->desc.NumDescriptors; ++i)
+    {
+        if (heap->views[i].type != VIEW_UNWRITTEN && !view_find_released(&heap->views[i], true))
+            unmask(heap, i);
+    }
 }
 
 static bool check_dimension(struct call *call, const struct event *event, const struct view *view)
@@ -264,23 +287,23 @@ const struct view *descriptors_check_use(struct call *call, const struct event *
 {
     struct view *view = &event->heap->views[event->descriptor];
     enum view_type wanted = VIEW_SRV + event->use.type;
-    bool is_stale = view->resource && view->resource->watched.is_released;
+    const struct watched_resource *released = view_find_released(view, event->use.uses_counter);
 
     if (view->type == VIEW_UNWRITTEN)
     {
         REPORT(call, GPU_BASED_VALIDATION_DESCRIPTOR_UNINITIALIZED, "Descriptor %u of %s, for %s, is uninitialised.",
                 event->descriptor, NAME(event->heap), describe_use(&event->use).text);
     }
-    else if (is_stale && view->resource == event->resource)
+    else if (released && view->resource == event->resource)
     {
         /* One binding model has read the descriptor already. */
         REFUSE(call, OBJECT_DELETED_WHILE_STILL_IN_USE, "%s, for %s, was released after the command was recorded.",
-                NAME(view->resource), describe_use(&event->use).text);
+                NAME(released), describe_use(&event->use).text);
     }
-    else if (is_stale)
+    else if (released)
     {
         REPORT(call, DESCRIPTOR_HANDLE_WITH_INVALID_RESOURCE, "Descriptor %u of %s, for %s, is stale: %s was released.",
-                event->descriptor, NAME(event->heap), describe_use(&event->use).text, NAME(view->resource));
+                event->descriptor, NAME(event->heap), describe_use(&event->use).text, NAME(released));
     }
     else if (view->type != wanted)
     {
@@ -290,12 +313,13 @@ const struct view *descriptors_check_use(struct call *call, const struct event *
     }
     else if (check_dimension(call, event, view))
     {
-        note_read(event, view);
+        unmask(event->heap, event->descriptor);
+        view->was_read = true;
         return view->resource ? view : NULL;
     }
 
     /* Another shader may be reading it rightly. */
-    if (is_stale || !view->was_read)
+    if (released || view->type == VIEW_UNWRITTEN || (!view->was_read && !event->heap->is_indexed))
         mask(event, view);
     return NULL;
 }

@@ -19,6 +19,7 @@ enum view_type
 struct view
 {
     struct watched_resource *resource; /* NULL in a null descriptor. A heap holds the record. */
+    struct watched_resource *counter; /* Of a UAV, if that is another buffer. It is held too. */
     struct subresources range;
     uint16_t format;
     uint8_t type; /* enum view_type */
@@ -35,6 +36,7 @@ struct watched_heap
     uint64_t start;
     struct view *views;
     struct descriptor_record *masked; /* What the runtime had, parallel to the views; or NULL. */
+    bool is_indexed; /* A shader picks from it at run time, and so may read any descriptor rightly. */
 };
 
 struct descriptor_range
@@ -56,12 +58,19 @@ void descriptors_note_copy(struct call *call, UINT dst_count, const D3D12_CPU_DE
         const UINT *dst_sizes, UINT src_count, const D3D12_CPU_DESCRIPTOR_HANDLE *src_starts, const UINT *src_sizes,
         D3D12_DESCRIPTOR_HEAP_TYPE type);
 
+/* The heap may be NULL. */
+void descriptors_note_indexed(struct watched_heap *heap);
+
+/* What a view has for this use of it, and has been released; or NULL. */
+const struct watched_resource *view_find_released(const struct view *view, bool uses_counter);
+
 /* Checks an EVENT_DESCRIPTOR at submission. Returns the view, if it has a resource and suits the shader. */
 const struct view *descriptors_check_use(struct call *call, const struct event *event);
 
 /* These check a description against its resource. An invalid one gives a null descriptor. */
 struct view view_from_srv(struct call *call, ID3D12Resource *resource, const D3D12_SHADER_RESOURCE_VIEW_DESC *desc);
-struct view view_from_uav(struct call *call, ID3D12Resource *resource, const D3D12_UNORDERED_ACCESS_VIEW_DESC *desc);
+struct view view_from_uav(struct call *call, ID3D12Resource *resource, ID3D12Resource *counter,
+        const D3D12_UNORDERED_ACCESS_VIEW_DESC *desc);
 struct view view_from_rtv(struct call *call, ID3D12Resource *resource, const D3D12_RENDER_TARGET_VIEW_DESC *desc);
 struct view view_from_dsv(struct call *call, ID3D12Resource *resource, const D3D12_DEPTH_STENCIL_VIEW_DESC *desc);
 /* Returns false if the view leaves its buffer's memory. */

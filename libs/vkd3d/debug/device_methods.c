@@ -12,6 +12,8 @@
 
 /* clang-format off */
 MAKER(CreateCommandQueue, CREATE_QUEUE_INVALID_TYPE, (const D3D12_COMMAND_QUEUE_DESC *desc), (desc))
+MAKER(CreateCommandQueue1, CREATE_QUEUE_INVALID_TYPE,
+        (const D3D12_COMMAND_QUEUE_DESC *desc, REFIID creator), (desc, creator))
 MAKER(CreateCommandAllocator, CREATE_COMMAND_LIST_INVALID_COMMAND_LIST_TYPE, (D3D12_COMMAND_LIST_TYPE type), (type))
 MAKER(CreateCommandList1, CREATE_COMMAND_LIST_INVALID_COMMAND_LIST_TYPE,
         (UINT nodes, D3D12_COMMAND_LIST_TYPE type, D3D12_COMMAND_LIST_FLAGS flags), (nodes, type, flags))
@@ -21,10 +23,17 @@ MAKER(CreateCommandSignature, CREATECOMMANDSIGNATURE_INVALID,
         (const D3D12_COMMAND_SIGNATURE_DESC *desc, ID3D12RootSignature *signature), (desc, signature))
 MAKER(CreateRootSignature, CREATE_ROOT_SIGNATURE_INVALID_CONFIGURATION,
         (UINT nodes, const void *bytecode, SIZE_T size), (nodes, bytecode, size))
+MAKER(CreateRootSignatureFromSubobjectInLibrary, CREATE_ROOT_SIGNATURE_INVALID_CONFIGURATION,
+        (UINT nodes, const void *library, SIZE_T size, const WCHAR *name), (nodes, library, size, name))
+MAKER(CreatePipelineLibrary, CREATEPIPELINELIBRARY_INVALIDLIBRARYBLOB, (const void *blob, SIZE_T size), (blob, size))
 MAKER(CreateDescriptorHeap, CREATE_DESCRIPTOR_HEAP_INVALID_DESC, (const D3D12_DESCRIPTOR_HEAP_DESC *desc), (desc))
 MAKER(CreateHeap, CREATEHEAP_INVALIDARG_RETURN, (const D3D12_HEAP_DESC *desc), (desc))
 MAKER(CreateHeap1, CREATEHEAP_INVALIDARG_RETURN,
         (const D3D12_HEAP_DESC *desc, ID3D12ProtectedResourceSession *session), (desc, session))
+MAKER(OpenExistingHeapFromAddress, OPENEXISTINGHEAP_INVALIDADDRESS, (const void *address), (address))
+MAKER(OpenExistingHeapFromAddress1, OPENEXISTINGHEAP_INVALIDADDRESS,
+        (const void *address, SIZE_T size), (address, size))
+MAKER(OpenExistingHeapFromFileMapping, OPENEXISTINGHEAP_INVALIDHANDLE, (HANDLE mapping), (mapping))
 
 #define COMMITTED const D3D12_HEAP_PROPERTIES *heap, D3D12_HEAP_FLAGS flags
 #define PLACED ID3D12Heap *heap, UINT64 offset
@@ -119,7 +128,7 @@ VIEW_MAKER(CreateShaderResourceView, CREATESHADERRESOURCEVIEW_INVALIDDESC,
         view_from_srv(&call, resource, desc))
 VIEW_MAKER(CreateUnorderedAccessView, CREATEUNORDEREDACCESSVIEW_INVALIDDESC,
         (ID3D12Resource *resource, ID3D12Resource *counter, const D3D12_UNORDERED_ACCESS_VIEW_DESC *desc),
-        (resource, counter, desc), view_from_uav(&call, resource, desc))
+        (resource, counter, desc), view_from_uav(&call, resource, counter, desc))
 VIEW_MAKER(CreateRenderTargetView, CREATERENDERTARGETVIEW_INVALIDDESC,
         (ID3D12Resource *resource, const D3D12_RENDER_TARGET_VIEW_DESC *desc), (resource, desc),
         view_from_rtv(&call, resource, desc))
@@ -168,6 +177,7 @@ static void replace_device_methods(void *vtbl)
     REPLACE(CreateCommandList);
     REPLACE(CreateCommandList1);
     REPLACE(CreateCommandQueue);
+    REPLACE(CreateCommandQueue1);
     REPLACE(CreateCommandSignature);
     REPLACE(CreateCommittedResource);
     REPLACE(CreateCommittedResource1);
@@ -179,6 +189,7 @@ static void replace_device_methods(void *vtbl)
     REPLACE(CreateFence);
     REPLACE(CreateHeap);
     REPLACE(CreateHeap1);
+    REPLACE(CreatePipelineLibrary);
     REPLACE(CreatePlacedResource);
     REPLACE(CreatePlacedResource1);
     REPLACE(CreatePlacedResource2);
@@ -188,10 +199,14 @@ static void replace_device_methods(void *vtbl)
     REPLACE(CreateReservedResource1);
     REPLACE(CreateReservedResource2);
     REPLACE(CreateRootSignature);
+    REPLACE(CreateRootSignatureFromSubobjectInLibrary);
     REPLACE(CreateSampler);
     REPLACE(CreateSampler2);
     REPLACE(CreateShaderResourceView);
     REPLACE(CreateUnorderedAccessView);
+    REPLACE(OpenExistingHeapFromAddress);
+    REPLACE(OpenExistingHeapFromAddress1);
+    REPLACE(OpenExistingHeapFromFileMapping);
 }
 
 const struct watched_kind device_kind = {

@@ -142,15 +142,19 @@ static void use_argument(
     {
         event.range = argument->buffer->all;
     }
-    else if (table_reaches(table, use) && !use->is_array)
+    else if (use->is_array)
+    {
+        descriptors_note_indexed(table.heap);
+        return;
+    }
+    else if (table_reaches(table, use))
     {
         event.kind = EVENT_DESCRIPTOR;
         event.heap = table.heap;
         event.descriptor = table.first + use->table_offset;
         /* It is only compared with what the descriptor has at submission. */
-        event.resource = event.heap->views[event.descriptor].resource;
-        if (event.resource && event.resource->watched.is_released)
-            event.resource = NULL;
+        if (!view_find_released(&event.heap->views[event.descriptor], use->uses_counter))
+            event.resource = event.heap->views[event.descriptor].resource;
     }
     else
     {
@@ -204,7 +208,13 @@ static void check_vertex_input(struct call *call, const struct bound_state *boun
         use_buffer(call, &bound->vertex_buffers[slot], STATE(VERTEX_AND_CONSTANT_BUFFER), "a vertex buffer");
     }
     for (uint32_t slots = pipeline->stream_output_mask; slots;)
-        use_buffer(call, &bound->stream_buffers[take_lowest_bit(&slots)], STATE(STREAM_OUT), "a stream output buffer");
+    {
+        unsigned int slot = take_lowest_bit(&slots);
+
+        use_buffer(call, &bound->stream_buffers[slot], STATE(STREAM_OUT), "a stream output buffer");
+        if (bound->stream_counters[slot].buffer != bound->stream_buffers[slot].buffer)
+            use_buffer(call, &bound->stream_counters[slot], STATE(STREAM_OUT), "a stream output counter");
+    }
 
     if (command->draw.action != ARGUMENT(DRAW_INDEXED))
         return;
@@ -262,6 +272,10 @@ static void check_targets(struct call *call, const struct bound_state *bound)
     {
         bool is_written = pipeline->written_targets >> slot & 1;
 
+        if (pipeline->shaded_targets >> slot & 1 && !pipeline->target_formats[slot] && bound->targets[slot].resource)
+            REPORT(call, CREATEGRAPHICSPIPELINESTATE_RENDERTARGETVIEW_NOT_SET,
+                    "The pixel shader writes SV_Target%u, but %s has no RTVFormats[%u], so nothing is drawn to %s.",
+                    slot, NAME(pipeline), slot, NAME(bound->targets[slot].resource));
         if ((is_written || (pipeline->target_formats[slot] && bound->targets[slot].resource))
                 && check_target(call, bound, slot, pipeline->target_formats[slot]) && is_written)
             list_use_view(call, &bound->targets[slot], STATE(RENDER_TARGET), "a render target");
@@ -308,4 +322,7 @@ void check_draw(struct call *call, const struct command *command)
         check_vertex_input(call, bound, command);
     for (uint32_t i = 0; i < bound->pipeline->uses.count && !call->is_refused; ++i)
         use_argument(call, bound, root, &bound->pipeline->uses.items[i]);
+    if (root->signature
+            && (runtime_signature(root)->flags & D3D12_ROOT_SIGNATURE_FLAG_CBV_SRV_UAV_HEAP_DIRECTLY_INDEXED))
+        descriptors_note_indexed(bound->heaps[D3D12_DESCRIPTOR_HEAP_TYPE_CBV_SRV_UAV]);
 }

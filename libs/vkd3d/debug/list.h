@@ -39,7 +39,7 @@ struct bound_state
     struct watched_heap *table_heaps[2][2];
     struct view targets[DEPTH_SLOT + 1];
     struct bound_buffer vertex_buffers[D3D12_IA_VERTEX_INPUT_RESOURCE_SLOT_COUNT], index_buffer;
-    struct bound_buffer stream_buffers[D3D12_SO_BUFFER_SLOT_COUNT];
+    struct bound_buffer stream_buffers[D3D12_SO_BUFFER_SLOT_COUNT], stream_counters[D3D12_SO_BUFFER_SLOT_COUNT];
     D3D12_PRIMITIVE_TOPOLOGY topology;
     bool has_viewport, has_scissor;
 };
@@ -150,6 +150,7 @@ void check_set_targets(struct call *call, UINT count, const D3D12_CPU_DESCRIPTOR
         const D3D12_CPU_DESCRIPTOR_HANDLE *depth_stencil);
 void check_begin_render_pass(struct call *call, UINT count, const D3D12_RENDER_PASS_RENDER_TARGET_DESC *colors,
         const D3D12_RENDER_PASS_DEPTH_STENCIL_DESC *depth_stencil, D3D12_RENDER_PASS_FLAGS flags);
+void check_end_render_pass(struct call *call);
 void check_execute_indirect(
         struct call *call, ID3D12CommandSignature *signature, ID3D12Resource *arguments, ID3D12Resource *count);
 void check_write_immediate(struct call *call, UINT count, const D3D12_WRITEBUFFERIMMEDIATE_PARAMETER *writes);
@@ -165,7 +166,8 @@ void check_copy_buffer(struct call *call, ID3D12Resource *destination, UINT64 de
 void check_copy_texture(struct call *call, const D3D12_TEXTURE_COPY_LOCATION *destination, UINT x, UINT y, UINT z,
         const D3D12_TEXTURE_COPY_LOCATION *source, const D3D12_BOX *box);
 void check_copy_resource(struct call *call, ID3D12Resource *destination, ID3D12Resource *source);
-void check_copy_tiles(struct call *call, ID3D12Resource *tiled, ID3D12Resource *buffer, D3D12_TILE_COPY_FLAGS flags);
+void check_copy_tiles(struct call *call, ID3D12Resource *tiled, const D3D12_TILED_RESOURCE_COORDINATE *start,
+        ID3D12Resource *buffer, D3D12_TILE_COPY_FLAGS flags);
 void check_resolve(struct call *call, ID3D12Resource *destination, UINT destination_subresource, ID3D12Resource *source,
         UINT source_subresource);
 void check_clear(struct call *call, D3D12_CPU_DESCRIPTOR_HANDLE handle, enum view_type type, D3D12_CLEAR_FLAGS planes);

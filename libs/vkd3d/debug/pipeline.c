@@ -67,7 +67,8 @@ static bool add_use(struct watched_pipeline *pipeline, const struct root_signatu
     const struct root_range *range =
             root_signature_find(signature, type, info->register_space, info->register_index, stages[stage].visibility);
     struct shader_use use = {stages[stage].name, type, info->register_space, info->register_index, info->resource_type,
-            state_for(type, stage), .is_array = info->count != 1};
+            state_for(type, stage), .is_array = info->count != 1,
+            .uses_counter = info->flags & VKD3D_SHADER_DESCRIPTOR_INFO_FLAG_UAV_COUNTER};
 
     /* What a shader takes straight from a heap has no range. */
     if (!range || range->source == ROOT_SOURCE_STATIC_SAMPLER)
@@ -79,7 +80,7 @@ static bool add_use(struct watched_pipeline *pipeline, const struct root_signatu
     return HEAP_VECTOR_PUSH(&pipeline->uses, use);
 }
 
-static bool add_uses(struct watched_pipeline *pipeline, const struct root_signature *signature,
+static bool describe_shader(struct watched_pipeline *pipeline, const struct root_signature *signature,
         const D3D12_SHADER_BYTECODE *code, enum pipeline_stage stage)
 {
     const struct vkd3d_shader_compile_info info = {
@@ -100,6 +101,14 @@ static bool add_uses(struct watched_pipeline *pipeline, const struct root_signat
     {
         if (summary->descriptors[i]->used)
             added = add_use(pipeline, signature, stage, &summary->descriptors[i]->info);
+    }
+    for (unsigned int i = 0; stage == STAGE_PIXEL && i < summary->outputs.element_count; ++i)
+    {
+        const struct vkd3d_shader_signature_element *output = &summary->outputs.elements[i];
+
+        if (output->sysval_semantic == VKD3D_SHADER_SV_TARGET
+                && output->semantic_index < ARRAY_SIZE(pipeline->target_formats))
+            pipeline->shaded_targets |= 1u << output->semantic_index;
     }
     vkd3d_shader_ext_free(shader);
     return added;
@@ -160,10 +169,12 @@ static void describe(struct watched_pipeline *pipeline, const struct pipeline_de
     for (enum pipeline_stage stage = 0; stage < STAGE_COUNT; ++stage)
     {
         if (pipeline_desc_has_stage(desc, stage))
-            found.is_described &= add_uses(&found, signature, &desc->shaders[stage], stage);
+            found.is_described &= describe_shader(&found, signature, &desc->shaders[stage], stage);
     }
     if (!pipeline_desc_has_stage(desc, STAGE_COMPUTE) && pipeline_desc_rasterizes(desc))
         describe_outputs(&found, desc);
+    else
+        found.shaded_targets = 0;
     object_Release(&signature->object);
 
     /* A library hands out the same state again. */
@@ -206,6 +217,9 @@ PIPELINE_MAKER(ID3D12PipelineLibrary1, LoadComputePipeline, LOADPIPELINE_NAMENOT
 PIPELINE_MAKER(ID3D12PipelineLibrary1, LoadPipeline, LOADPIPELINE_NAMENOTFOUND, pipeline_desc_from_stream,
         (const WCHAR *name, const D3D12_PIPELINE_STATE_STREAM_DESC *desc), (name, desc))
 
+RELAYED_METHOD(ID3D12PipelineLibrary1, StorePipeline, STOREPIPELINE_DUPLICATENAME,
+        (const WCHAR *name, ID3D12PipelineState *pipeline), (name, pipeline))
+
 void replace_pipeline_makers(void *vtbl)
 {
     ID3D12Device2Vtbl *methods = vtbl;
@@ -222,6 +236,7 @@ static void replace_library_methods(void *vtbl)
     REPLACE(LoadGraphicsPipeline);
     REPLACE(LoadComputePipeline);
     REPLACE(LoadPipeline);
+    REPLACE(StorePipeline);
 }
 
 const struct watched_kind library_kind = {

@@ -18,6 +18,7 @@ struct watched_pipeline
     VECTOR(struct shader_use) uses;
 
     DXGI_FORMAT target_formats[D3D12_SIMULTANEOUS_RENDER_TARGET_COUNT], depth_stencil_format;
+    uint32_t shaded_targets; /* Those that the pixel shader has an output for. */
     uint32_t written_targets;
     /* A bit for depth, and one for stencil. */
     uint32_t tested_planes, written_planes;

@@ -83,7 +83,7 @@ static void retire_first(struct lane *lane)
     submission_land(&step->submission);
 
     /* A lost device may pass its fences without having done the work. */
-    if (step->submission.recordings.count && submission_is_finished(&lane->last_retired))
+    if (step->submission.recordings.count && !lane->last_retired.was_cut_short)
     {
         submission_cleanup(&lane->last_retired);
         lane->last_retired = step->submission;
@@ -323,10 +323,24 @@ static void STDMETHODCALLTYPE UpdateTileMappings(ID3D12CommandQueue *iface, ID3D
     call_end(&call, RULE_UPDATETILEMAPPINGS_INVALID_PARAMETER);
 }
 
+static void STDMETHODCALLTYPE CopyTileMappings(ID3D12CommandQueue *iface, ID3D12Resource *dst,
+        const D3D12_TILED_RESOURCE_COORDINATE *dst_start, ID3D12Resource *src,
+        const D3D12_TILED_RESOURCE_COORDINATE *src_start, const D3D12_TILE_REGION_SIZE *size,
+        D3D12_TILE_MAPPING_FLAGS flags)
+{
+    struct call call;
+
+    call_begin(&call, iface, __func__);
+    call_pass(&call);
+    FIRST_VTBL(iface)->CopyTileMappings(iface, dst, dst_start, src, src_start, size, flags);
+    call_end(&call, RULE_COPYTILEMAPPINGS_INVALID_PARAMETER);
+}
+
 static void replace_queue_methods(void *vtbl)
 {
     ID3D12CommandQueueVtbl *methods = vtbl;
 
+    REPLACE(CopyTileMappings);
     REPLACE(ExecuteCommandLists);
     REPLACE(Signal);
     REPLACE(Wait);
@@ -372,12 +386,13 @@ struct progress
     bool has_next;
 };
 
-static void follow(struct progress *progress, const struct submission *submission)
+static void follow(struct progress *progress, const struct submission *submission, bool is_done)
 {
     for (uint32_t i = 0; i < submission->recordings.count && !progress->has_next; ++i)
     {
         const struct recording *recording = submission->recordings.items[i];
-        uint32_t finished = breadcrumbs_finished_count(&recording->breadcrumbs);
+        uint32_t finished =
+                is_done ? recording->breadcrumbs.commands.count : breadcrumbs_finished_count(&recording->breadcrumbs);
 
         if (finished)
             progress->last = breadcrumbs_name(&recording->breadcrumbs, recording->list, finished);
@@ -405,9 +420,9 @@ void debug_report_removal(struct device *device, HRESULT reason)
 
         if (!lane->steps && !lane->last_retired.recordings.count)
             continue;
-        follow(&progress, &lane->last_retired);
+        follow(&progress, &lane->last_retired, !lane->last_retired.was_cut_short);
         for (const struct step *step = lane->steps; step; step = step->next)
-            follow(&progress, &step->submission);
+            follow(&progress, &step->submission, false);
         report(&call, rule, "On %s, the last command that finished is %s. %s%s.", NAME(lane->queue), progress.last.text,
                 progress.has_next ? "The first that did not is " : "No other was submitted", progress.next.text);
     }

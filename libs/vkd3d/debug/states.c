@@ -156,6 +156,14 @@ static bool is_still_common(const struct subresource_state *now)
                                           : now->origin == ORIGIN_EXPLICIT && !now->state;
 }
 
+/* By the rules of enhanced barriers, what has no layout may be read while it is written in one way. */
+static bool may_promote(const struct watched_resource *resource, const struct subresource_state *now, uint32_t states)
+{
+    if (resource->was_made_with_layout && resource->is_layoutless && now->origin == ORIGIN_PROMOTED)
+        return !(now->state & WRITE_STATES) || !(states & WRITE_STATES);
+    return is_still_common(now) && !(now->state && (states & WRITE_STATES));
+}
+
 /* The functions that follow give whether an event suits a subresource's state, and change that. */
 
 static bool use(const struct event *event, struct subresource_state *now)
@@ -166,7 +174,7 @@ static bool use(const struct event *event, struct subresource_state *now)
         return false;
     if (now->origin == ORIGIN_UNKNOWN || (now->state & event->after))
         return true;
-    if (!promoted || !is_still_common(now) || (now->state && (promoted & WRITE_STATES)))
+    if (!promoted || !may_promote(event->resource, now, promoted))
         return false;
     now->origin = ORIGIN_PROMOTED;
     now->state |= promoted;
@@ -359,6 +367,7 @@ void states_play(struct call *call, const struct event *events, uint32_t count, 
 
 void states_set_layout(struct watched_resource *resource, D3D12_BARRIER_LAYOUT layout)
 {
+    resource->was_made_with_layout = true;
     for (size_t i = 0; !resource->is_layoutless && i < subresource_count(resource->all); ++i)
         resource->states[i] = state_of_layout(layout);
 }

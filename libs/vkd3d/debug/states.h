@@ -33,6 +33,7 @@ struct watched_resource
     struct watched watched;
     bool is_buffer;
     bool is_layoutless; /* Buffers and simultaneous-access textures are promoted to any state, and always decay. */
+    bool was_made_with_layout;
     D3D12_RESOURCE_STATES fixed_states; /* Of a resource that can't change state, or 0. */
     struct subresources all;
     D3D12_GPU_VIRTUAL_ADDRESS address;
@@ -50,6 +51,7 @@ struct shader_use
     uint32_t parameter; /* In the root signature. */
     uint32_t table_offset;
     bool is_array; /* Only the shader knows which elements it reads. */
+    bool uses_counter;
 };
 
 enum event_kind
@@ -93,7 +95,7 @@ static inline size_t subresource_count(struct subresources range)
 /* Takes D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES too. The range is empty if the resource has no such subresource. */
 struct subresources subresources_at(const struct watched_resource *resource, UINT index);
 
-/* For a texture that was made with a layout in place of a state. */
+/* For a resource that was made with a layout in place of a state. */
 void states_set_layout(struct watched_resource *resource, D3D12_BARRIER_LAYOUT layout);
 
 /* Checks an event against what a list's own barriers have settled so far, so that the call itself gets the message. */

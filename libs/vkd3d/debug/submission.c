@@ -20,6 +20,15 @@ static bool take_off(struct submission *submission, struct watched *watched)
     return true;
 }
 
+static bool add_use(
+        struct submission *submission, struct event event, struct watched_resource *resource, struct subresources range)
+{
+    event.kind = EVENT_USE;
+    event.resource = resource;
+    event.range = range;
+    return take_off(submission, &resource->watched) && HEAP_VECTOR_PUSH(&submission->events, event);
+}
+
 static bool add_event(struct call *call, struct submission *submission, struct event event)
 {
     const struct view *view;
@@ -34,10 +43,10 @@ static bool add_event(struct call *call, struct submission *submission, struct e
     call->place = NULL;
     if (!view)
         return true;
-    event.kind = EVENT_USE;
-    event.resource = view->resource;
-    event.range = view->range;
-    return take_off(submission, &view->resource->watched) && HEAP_VECTOR_PUSH(&submission->events, event);
+    if (!add_use(submission, event, view->resource, view->range))
+        return false;
+    event.role = "a UAV's counter";
+    return !view->counter || !event.use.uses_counter || add_use(submission, event, view->counter, view->counter->all);
 }
 
 static bool add_recording(struct call *call, struct submission *submission, struct recording *recording)
@@ -117,7 +126,13 @@ void submission_land(struct submission *submission)
         watched_drop(watched);
     }
     for (uint32_t i = 0; i < submission->recordings.count; ++i)
-        --submission->recordings.items[i]->run_count;
+    {
+        struct recording *recording = submission->recordings.items[i];
+
+        if (breadcrumbs_finished_count(&recording->breadcrumbs) < recording->breadcrumbs.commands.count)
+            submission->was_cut_short = true;
+        --recording->run_count;
+    }
     HEAP_VECTOR_FREE(&submission->in_flight);
     HEAP_VECTOR_FREE(&submission->events);
 }
@@ -127,16 +142,5 @@ void submission_cleanup(struct submission *submission)
     for (uint32_t i = 0; i < submission->recordings.count; ++i)
         recording_drop(submission->recordings.items[i]);
     HEAP_VECTOR_FREE(&submission->recordings);
-}
-
-bool submission_is_finished(const struct submission *submission)
-{
-    for (uint32_t i = 0; i < submission->recordings.count; ++i)
-    {
-        const struct breadcrumbs *breadcrumbs = &submission->recordings.items[i]->breadcrumbs;
-
-        if (breadcrumbs_finished_count(breadcrumbs) < breadcrumbs->commands.count)
-            return false;
-    }
-    return true;
+    submission->was_cut_short = false;
 }

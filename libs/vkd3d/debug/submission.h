@@ -9,6 +9,8 @@ struct submission
     VECTOR(struct recording *) recordings;
     VECTOR(struct watched *) in_flight;
     VECTOR(struct event) events; /* With each descriptor replaced by the use of its resource. */
+    /* Its breadcrumbs had not reached the end when it landed. Executing one of its lists again starts them anew. */
+    bool was_cut_short;
 };
 
 /* Checks a list, and adds it. Returns false if it must be kept from the runtime. */
@@ -18,6 +20,3 @@ bool submission_add(
 /* For when the GPU has finished it. That leaves its recordings, for their breadcrumbs. */
 void submission_land(struct submission *submission);
 void submission_cleanup(struct submission *submission);
-
-/* Whether its breadcrumbs reach the end. */
-bool submission_is_finished(const struct submission *submission);

@@ -132,14 +132,16 @@ void check_copy_resource(struct call *call, ID3D12Resource *destination, ID3D12R
     use_ends(call, destination, ALL_SUBRESOURCES, source, ALL_SUBRESOURCES);
 }
 
-/* Which subresources the tiles belong to is not worked out. */
-void check_copy_tiles(struct call *call, ID3D12Resource *tiled, ID3D12Resource *buffer, D3D12_TILE_COPY_FLAGS flags)
+/* The tiles may run on into other subresources, which are not worked out. */
+void check_copy_tiles(struct call *call, ID3D12Resource *tiled, const D3D12_TILED_RESOURCE_COORDINATE *start,
+        ID3D12Resource *buffer, D3D12_TILE_COPY_FLAGS flags)
 {
-    list_use(call, &resource_kind, tiled);
+    UINT first = start ? start->Subresource : 0;
+
     if (flags & D3D12_TILE_COPY_FLAG_LINEAR_BUFFER_TO_SWIZZLED_TILED_RESOURCE)
-        list_use_subresource(call, buffer, 0, STATE(COPY_SOURCE), "the source");
+        use_ends(call, tiled, first, buffer, 0);
     else
-        list_use_subresource(call, buffer, 0, STATE(COPY_DEST), "the destination");
+        use_ends(call, buffer, 0, tiled, first);
 }
 
 /* A texture is decompressed into itself in the source's state. */

@@ -197,19 +197,24 @@ struct view view_from_srv(struct call *call, ID3D12Resource *resource, const D3D
     return view_texture(call, rule, view, desc ? srv_part(desc) : default_part(view.resource, REST));
 }
 
-struct view view_from_uav(struct call *call, ID3D12Resource *resource, const D3D12_UNORDERED_ACCESS_VIEW_DESC *desc)
+struct view view_from_uav(struct call *call, ID3D12Resource *resource, ID3D12Resource *counter,
+        const D3D12_UNORDERED_ACCESS_VIEW_DESC *desc)
 {
     const enum rule rule = RULE_CREATEUNORDEREDACCESSVIEW_INVALIDDIMENSIONS;
-    const struct view view = START_VIEW(VIEW_UAV);
+    struct view view = START_VIEW(VIEW_UAV);
 
     if (!view.resource)
         return view;
     if (!(runtime_resource(view.resource)->desc.Flags & D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS))
         REPORT(call, CREATEUNORDEREDACCESSVIEW_INVALIDRESOURCE, "The Flags of %s lack ALLOW_UNORDERED_ACCESS.",
                 NAME(view.resource));
-    if (desc && desc->ViewDimension == D3D12_UAV_DIMENSION_BUFFER)
-        return view_buffer(call, rule, view, BUFFER_ELEMENTS);
-    return view_texture(call, rule, view, desc ? uav_part(desc) : default_part(view.resource, 1));
+    if (!desc || desc->ViewDimension != D3D12_UAV_DIMENSION_BUFFER)
+        return view_texture(call, rule, view, desc ? uav_part(desc) : default_part(view.resource, 1));
+
+    view = view_buffer(call, rule, view, BUFFER_ELEMENTS);
+    if (view.resource && counter != resource)
+        view.counter = find_resource(call, counter);
+    return view;
 }
 
 struct view view_from_rtv(struct call *call, ID3D12Resource *resource, const D3D12_RENDER_TARGET_VIEW_DESC *desc)
