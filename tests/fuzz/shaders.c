@@ -173,7 +173,8 @@ static struct vkd3d_shader_preprocess_info preprocess_info(struct vkd3d_shader_c
     };
 }
 
-/* Few shaders of the tests have a directive, so the preprocessor is also fuzzed alone, from the sources of its own. */
+/* Few shaders of the tests have a directive, so the preprocessor is also fuzzed alone, from its own tests' sources. */
+/* NOLINTNEXTLINE(readability-non-const-parameter): all fuzzers have one type. */
 void fuzz_preprocessor(uint8_t *data, size_t size)
 {
     struct vkd3d_shader_code source = {data, size}, out;
