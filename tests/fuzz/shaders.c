@@ -193,6 +193,12 @@ void fuzz_preprocessor(uint8_t *data, size_t size)
     else if (!messages)
         abort();
     vkd3d_shader_free_messages(messages);
+
+    /* Only the compiler obeys pragmas. */
+    if (has_word(data, size, "ragma"))
+        compile(data, size, VKD3D_SHADER_SOURCE_HLSL, VKD3D_SHADER_TARGET_EXT_DXBC_DXIL,
+                &(struct vkd3d_shader_hlsl_source_info){
+                        VKD3D_SHADER_STRUCTURE_TYPE_HLSL_SOURCE_INFO, &preprocess, .profile = "vs_6_6"});
 }
 
 static enum vkd3d_shader_target_type target_of(const char *profile)

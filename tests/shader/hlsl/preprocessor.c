@@ -165,6 +165,24 @@ TEST(pragma_once_knows_a_file_under_another_name)
             "#line 2 \"once.h\"\nonce\n");
 }
 
+TEST(pragmas_are_kept_for_the_compiler)
+{
+    static const char *const kept[] = {"#pragma pack_matrix(row_major)",
+            "#pragma warning(disable : 3206; error : 3078)", "#pragma message(\"a\")"};
+
+    for (size_t i = 0; i < ARRAY_SIZE(kept); ++i)
+        check_last_line(kept[i], kept[i]);
+    /* FXC has no such operator. */
+    check_last_line("_Pragma(\"once\")", "_Pragma ( \"once\" )");
+    check_last_line("#pragma once\nlast", "last");
+}
+
+TEST(a_warning_directive_does_not_stop_the_text)
+{
+    check_last_line("#warning a\nlast", "last");
+    CHECK_STRING(preprocess_string("#warning a\n#error b"), "s:1:1: warning: #warning a\ns:2:1: error: #error b\n");
+}
+
 TEST(includes_are_closed_after_a_failure)
 {
     CHECK_STRING(preprocess_string("#include \"self.h\""),
