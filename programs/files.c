@@ -4,6 +4,7 @@
 #include "vkd3d-common/system.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -69,7 +70,6 @@ static bool replace_file(const char *path, mode_t mode, const struct vkd3d_shade
     bool succeeded = false;
     int descriptor, reason;
 
-    signal(SIGXFSZ, SIG_IGN);
     sigfillset(&all_signals);
     sigprocmask(SIG_BLOCK, &all_signals, &old_signals);
 
@@ -88,22 +88,34 @@ static bool replace_file(const char *path, mode_t mode, const struct vkd3d_shade
     return succeeded;
 }
 
+/* The path may be a symbolic link to where the file is to be. */
+static bool create_file(const char *path, const struct vkd3d_shader_code *contents)
+{
+    mode_t mask = umask(0);
+    char link[PATH_MAX];
+    ssize_t length;
+
+    umask(mask);
+    while ((length = readlink(path, link, sizeof(link))) > 0)
+    {
+        int folder_length = *link == '/' ? 0 : path_folder_length(path);
+
+        path = arena_printf(tool_arena(), "%.*s%.*s", folder_length, path, (int)length, link);
+    }
+    return replace_file(path, 0666 & ~mask, contents);
+}
+
 static bool write_file(const char *path, const struct vkd3d_shader_code *contents)
 {
     struct stat status;
     bool succeeded;
     char *target;
 
-    if (lstat(path, &status))
-    {
-        mode_t mask = umask(0);
-
-        umask(mask);
-        return replace_file(path, 0666 & ~mask, contents);
-    }
+    if (stat(path, &status))
+        return errno == ENOENT && create_file(path, contents);
 
     /* A device or pipe must stay what it is, and a symbolic link must stay a link. */
-    if (stat(path, &status) || !S_ISREG(status.st_mode) || !(target = realpath(path, NULL)))
+    if (!S_ISREG(status.st_mode) || !(target = realpath(path, NULL)))
         return write_and_close(fopen(path, "wb"), contents);
     succeeded = !access(target, W_OK) && replace_file(target, status.st_mode & 0777, contents);
     free(target);

@@ -2,6 +2,10 @@
 
 #include "programs/json.h"
 
+#include <wctype.h>
+
+#define LAST_CHARACTER 0x10ffff
+
 void json_key(struct json *json, const char *key)
 {
     if (json->depth)
@@ -38,7 +42,17 @@ void json_string(struct json *json, const char *key, const char *string)
 {
     json_key(json, key);
     text_add(json->text, "\"");
-    for (const uint8_t *byte = (const uint8_t *)string; byte && *byte; ++byte)
-        text_printf(json->text, *byte < ' ' || *byte > '~' || strchr("\"\\", *byte) ? "\\u%04x" : "%c", *byte);
+    for (int length; string && *string; string += MAX(length, 1))
+    {
+        wchar_t character;
+
+        length = mbtowc(&character, string, MB_CUR_MAX);
+        if (length < 0 || character > LAST_CHARACTER)
+            text_add(json->text, "\\ufffd");
+        else if (iswcntrl(character) || character == '"' || character == '\\')
+            text_printf(json->text, "\\u%04x", character);
+        else
+            text_append(json->text, string, length);
+    }
     text_add(json->text, "\"");
 }

@@ -16,5 +16,5 @@ void json_key(struct json *json, const char *key);
 void json_open(struct json *json, const char *key, const char *bracket);
 void json_close(struct json *json, const char *bracket);
 void json_number(struct json *json, const char *key, unsigned int number);
-/* A byte that isn't ASCII is written as the character with its number. */
+/* The string is UTF-8. A byte that is no part of a character becomes U+FFFD. */
 void json_string(struct json *json, const char *key, const char *string);

@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <getopt.h>
+#include <locale.h>
+#include <signal.h>
 #include <stdarg.h>
 
 #define MEMORY_LIMIT ((size_t)2 << 30)
@@ -53,6 +55,13 @@ struct arena *tool_arena(void)
     if (!arena.limit)
         arena_init(&arena, MEMORY_LIMIT, run_out_of_memory);
     return &arena;
+}
+
+void tool_start(void)
+{
+    /* A file that outgrows its limit is then an error to report. The library writes files too. */
+    signal(SIGXFSZ, SIG_IGN);
+    setlocale(LC_CTYPE, "C.UTF-8");
 }
 
 int tool_finish(bool succeeded)

@@ -17,6 +17,7 @@ bool tool_check(int result, char *messages, const char *input_name);
 void tool_print_version(void);
 /* Gives the arena that holds all of a tool's memory. If it can't grow, the program ends. */
 struct arena *tool_arena(void);
+void tool_start(void);
 /* Frees the arena and gives the exit status, which is a failure too if standard output could not be written. */
 int tool_finish(bool succeeded);
 

@@ -182,5 +182,6 @@ int main(int argc, char **argv)
 {
     struct settings settings;
 
+    tool_start();
     return tool_finish(settings_parse(&settings, argc, argv) && run(&settings));
 }

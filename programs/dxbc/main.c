@@ -183,6 +183,7 @@ int main(int argc, char **argv)
 {
     struct settings settings = {.colour = stdout_takes_colour()};
 
+    tool_start();
     return tool_finish(
             tool_parse_options(argc, argv, options, ARRAY_SIZE(options), &settings, &settings.input) && run(&settings));
 }

@@ -249,6 +249,7 @@ int main(int argc, char **argv)
     struct request request = {0};
     const char *input;
 
+    tool_start();
     return tool_finish(
             tool_parse_options(argc, argv, options, ARRAY_SIZE(options), &request, &input) && run(&request, input));
 }

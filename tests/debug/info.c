@@ -43,6 +43,14 @@ TEST(json_names_what_the_driver_lacks)
     CHECK_STRING(output + strlen(output) - strlen("    }\n  ]\n}\n"), "    }\n  ]\n}\n");
 }
 
+TEST(json_keeps_text_and_replaces_other_bytes)
+{
+    shell_enter_new_folder();
+    CHECK_CONTAINS(
+            shell_fails("LC_ALL=C VKD3D_FILTER_DEVICE_NAME='\303\251\t\360\237\231\202 \351 \303' vkd3d-info --json"),
+            "\"VKD3D_FILTER_DEVICE_NAME\": \"\303\251\\u0009\360\237\231\202 \\ufffd \\ufffd\"");
+}
+
 TEST(it_says_why_there_is_no_device)
 {
     const char *output;

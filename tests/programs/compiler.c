@@ -319,7 +319,10 @@ TEST(a_failure_leaves_the_old_output)
     shell_succeeds("seq 20000 >long.hlsl");
     CHECK_CONTAINS(shell_fails("ulimit -f 1; vkd3d-compiler -E long.hlsl -o out"), "cannot write 'out'");
     shell_fails("ulimit -f 1; vkd3d-compiler -E long.hlsl -o new");
-    CHECK_STRING(shell_succeeds("ls -A; cat out"), "a.hlsl\nlong.hlsl\nout\nold");
+    shell_fails("ln -s new link; ulimit -f 1; vkd3d-compiler -E long.hlsl -o link");
+    CHECK_CONTAINS(
+            shell_fails("ulimit -f 1; VKD3D_SHADER_DUMP_PATH=. vkd3d-compiler -E long.hlsl -o out"), "too large");
+    CHECK_STRING(shell_succeeds("ls -A; cat out"), "a.hlsl\nlink\nlong.hlsl\nout\nold");
 }
 
 TEST(output_keeps_links_pipes_and_permissions)
@@ -329,5 +332,8 @@ TEST(output_keeps_links_pipes_and_permissions)
     shell_succeeds("touch old && chmod 604 old && ln -s old link && " COMPILE "a.hlsl -o link");
     CHECK_STRING(shell_succeeds("test -L link && cmp old a.dxbc && stat -c %a old"), "604\n");
     shell_succeeds("ln -s new dangling && " COMPILE "a.hlsl -o dangling && test -L dangling && cmp new a.dxbc");
+    shell_succeeds("mkdir far && ln -s end far/next && ln -s \"$PWD/far/next\" far/first");
+    shell_succeeds(COMPILE "a.hlsl -o far/first && cmp far/end a.dxbc");
+    CHECK_CONTAINS(shell_fails("ln -s loop loop && " COMPILE "a.hlsl -o loop"), "Too many levels");
     shell_succeeds(COMPILE "a.hlsl -o /dev/stdout | cmp - a.dxbc");
 }
