@@ -82,3 +82,11 @@ void dxbc_checksum(const void *container, size_t size, uint32_t checksum[4])
         add_block(state, block);
     memcpy(checksum, state, sizeof(state));
 }
+
+bool dxbc_is_unsigned(const void *container, size_t size)
+{
+    static const uint32_t zeros[4];
+
+    return container && size >= DXBC_CHECKED_OFFSET
+            && !memcmp((const uint8_t *)container + DXBC_CHECKSUM_OFFSET, zeros, sizeof(zeros));
+}

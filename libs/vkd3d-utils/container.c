@@ -5,6 +5,7 @@
 
 #include "vkd3d-common/base.h"
 #include "vkd3d-common/blob.h"
+#include "vkd3d-common/checksum.h"
 
 #include <vkd3d_d3dcompiler.h>
 #include <vkd3d_utils_ext.h>
@@ -65,16 +66,32 @@ static bool has_tag(const struct vkd3d_shader_dxbc_section_desc *section, const 
     return false;
 }
 
-HRESULT container_parse(const void *data, size_t size, struct vkd3d_shader_dxbc_desc *container)
+static HRESULT parse(const void *data, size_t size, uint32_t flags, struct vkd3d_shader_dxbc_desc *container)
 {
     const struct vkd3d_shader_code code = {data, size};
     int result;
 
     if (!data)
         return D3DERR_INVALIDCALL;
-    if ((result = vkd3d_shader_parse_dxbc(&code, 0, container, NULL)) >= 0)
+    if ((result = vkd3d_shader_parse_dxbc(&code, flags, container, NULL)) >= 0)
         return S_OK;
     return result == VKD3D_ERROR_OUT_OF_MEMORY ? E_OUTOFMEMORY : D3DERR_INVALIDCALL;
+}
+
+HRESULT container_parse(const void *data, size_t size, struct vkd3d_shader_dxbc_desc *container)
+{
+    return parse(data, size, 0, container);
+}
+
+HRESULT container_parse_program(const void *data, size_t size, struct vkd3d_shader_dxbc_desc *container)
+{
+    bool is_unsigned = dxbc_is_unsigned(data, size);
+    HRESULT hr = parse(data, size, is_unsigned ? VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM : 0, container);
+
+    if (FAILED(hr) || !is_unsigned || container_find(container, "DXIL"))
+        return hr;
+    vkd3d_shader_free_dxbc(container);
+    return D3DERR_INVALIDCALL;
 }
 
 const struct vkd3d_shader_dxbc_section_desc *container_find(

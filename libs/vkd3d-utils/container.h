@@ -7,6 +7,8 @@
 
 /* The sections point into the data. Free the result with vkd3d_shader_free_dxbc(). */
 HRESULT container_parse(const void *data, size_t size, struct vkd3d_shader_dxbc_desc *container);
+/* Also takes unsigned DXIL. Not for a container that is written again, which would sign it. */
+HRESULT container_parse_program(const void *data, size_t size, struct vkd3d_shader_dxbc_desc *container);
 
 /* Returns the first section that has one of the tags, which are written one after another: "SHDRSHEX". */
 const struct vkd3d_shader_dxbc_section_desc *container_find(

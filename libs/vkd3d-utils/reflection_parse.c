@@ -475,7 +475,7 @@ HRESULT reflection_parse(const void *code, size_t size, struct reflection_data *
     parser->data = data;
     data->arena = &parser->arena;
 
-    if (SUCCEEDED(hr = container_parse(code, size, &parser->container)))
+    if (SUCCEEDED(hr = container_parse_program(code, size, &parser->container)))
     {
         hr = container_find(&parser->container, "DXIL") ? read_dxil(parser, code, size) : read_container(parser);
         vkd3d_shader_free_dxbc(&parser->container);

@@ -312,3 +312,30 @@ TEST(dxil_is_described_as_dxc_describes_it)
     CHECK_EQ(type.Offset, 16);
     CHECK_EQ(CALL(reflection, Release), 0);
 }
+
+static HRESULT reflect_with_checksum(const char *profile, int checksum_byte, UINT *thread_count)
+{
+    ID3DBlob *code = compile("[numthreads(3, 5, 1)] void main() {}", profile, 0);
+    ID3D12ShaderReflection *reflection;
+    UINT size[3];
+    HRESULT hr;
+
+    memset((char *)ID3D10Blob_GetBufferPointer(code) + 4, checksum_byte, 16);
+    if (SUCCEEDED(hr = D3DReflect(BLOB_ARGUMENTS(code), &IID_ID3D12ShaderReflection, (void **)&reflection)))
+    {
+        *thread_count = CALL(reflection, GetThreadGroupSize, &size[0], &size[1], &size[2]);
+        CHECK_EQ(CALL(reflection, Release), 0);
+    }
+    release_blob(code);
+    return hr;
+}
+
+TEST(only_dxil_may_be_unsigned)
+{
+    UINT thread_count = 0;
+
+    CHECK_EQ(reflect_with_checksum("cs_6_0", 0, &thread_count), S_OK);
+    CHECK_EQ(thread_count, 15);
+    CHECK_EQ(reflect_with_checksum("cs_6_0", 1, &thread_count), D3DERR_INVALIDCALL);
+    CHECK_EQ(reflect_with_checksum("cs_5_0", 0, &thread_count), D3DERR_INVALIDCALL);
+}

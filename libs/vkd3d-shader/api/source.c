@@ -51,9 +51,7 @@ struct source source_of_effect_shader(
 static struct dxbc_container parse_container(
         struct shader_context *context, const struct vkd3d_shader_code *code, bool may_be_unsigned)
 {
-    static const uint32_t zeros[4];
-    bool is_unsigned = may_be_unsigned && code->code && code->size >= DXBC_CHECKSUM_OFFSET + sizeof(zeros)
-            && !memcmp((const uint8_t *)code->code + DXBC_CHECKSUM_OFFSET, zeros, sizeof(zeros));
+    bool is_unsigned = may_be_unsigned && dxbc_is_unsigned(code->code, code->size);
     struct dxbc_container container;
 
     dxbc_parse(context, code, is_unsigned ? VKD3D_SHADER_PARSE_DXBC_IGNORE_CHECKSUM : 0, &container);

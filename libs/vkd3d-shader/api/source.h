@@ -47,7 +47,6 @@ static inline bool target_is_bytecode(const struct vkd3d_shader_compile_info *in
 /* The source as it is, or what assembly text assembles to. */
 struct vkd3d_shader_code source_bytecode(struct shader_context *context, const struct vkd3d_shader_compile_info *info);
 
-/* DXIL that no validator has signed has a checksum of zeros. */
 struct source source_read(
         struct shader_context *context, const struct vkd3d_shader_compile_info *info, bool takes_unsigned);
 void source_override_denormal_modes(struct ir_program *program, const struct vkd3d_shader_compile_info *info);
