@@ -277,5 +277,7 @@ void present_a_thousand(IDXGISwapChain4 *chain, void (*resize)(void *window, int
         if (!round)
             descriptors = count_descriptors();
     }
+    paint_and_present(chain, GREEN);
+    finish(chain);
     CHECK_EQ(count_descriptors(), descriptors);
 }

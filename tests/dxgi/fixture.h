@@ -58,5 +58,5 @@ void finish(IDXGISwapChain4 *chain);
 uint32_t read_buffer(IDXGISwapChain4 *chain, UINT index);
 
 /* Presents a thousand frames, and every fifty has "resize" change the window, whose size the buffers then take. The
- * last frame is orange. */
+ * last frame alone is green: a window that is still catching up must not pass for it. */
 void present_a_thousand(IDXGISwapChain4 *chain, void (*resize)(void *window, int width, int height), void *window);

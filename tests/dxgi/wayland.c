@@ -151,7 +151,7 @@ DXGI_TEST(a_thousand_presents_on_wayland)
 
     open_window(&window);
     present_a_thousand(create_swap_chain(window.handle, default_desc()), resize_window, &window);
-    CHECK_EQ(compositor_pixel(SCREEN_WIDTH / 2, SCREEN_HEIGHT / 2), ORANGE);
+    CHECK_EQ(compositor_pixel(SCREEN_WIDTH / 2, SCREEN_HEIGHT / 2), GREEN);
     close_window(&window);
 }
 

@@ -211,7 +211,7 @@ DXGI_TEST(a_thousand_presents_on_x11)
     struct x_window window = open_window();
 
     present_a_thousand(create_swap_chain(window.handle, default_desc()), resize_window, &window);
-    CHECK_SCREEN(39, 23, ORANGE);
+    CHECK_SCREEN(39, 23, GREEN);
 }
 
 DXGI_TEST(an_xlib_display_can_close_before_the_swap_chain)
