@@ -59,9 +59,11 @@ struct arena *tool_arena(void)
 
 void tool_start(void)
 {
+#ifndef _WIN32
     /* A file that outgrows its limit is then an error to report. The library writes files too. */
     signal(SIGXFSZ, SIG_IGN);
     setlocale(LC_CTYPE, "C.UTF-8");
+#endif
 }
 
 int tool_finish(bool succeeded)
