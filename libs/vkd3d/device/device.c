@@ -62,6 +62,8 @@ void device_remove(struct device *device, HRESULT reason)
 
 void device_set_vk_name(struct device *device, VkObjectType type, uint64_t handle, const char *name)
 {
+    /* Vulkan lets one thread at a time name an object. Direct3D lets many, and equal states share one pipeline. */
+    static struct mutex lock = MUTEX_INIT;
     const VkDebugUtilsObjectNameInfoEXT info = {
             .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT,
             .objectType = type,
@@ -69,8 +71,11 @@ void device_set_vk_name(struct device *device, VkObjectType type, uint64_t handl
             .pObjectName = name,
     };
 
-    if (handle && device->vk.SetDebugUtilsObjectNameEXT)
-        device->vk.SetDebugUtilsObjectNameEXT(device->vk_device, &info);
+    if (!handle || !device->vk.SetDebugUtilsObjectNameEXT)
+        return;
+    mutex_lock(&lock);
+    device->vk.SetDebugUtilsObjectNameEXT(device->vk_device, &info);
+    mutex_unlock(&lock);
 }
 
 bool device_check_node_mask(UINT node_mask)

@@ -2,6 +2,7 @@
 
 #include "common.h"
 
+#include <stdatomic.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -34,7 +35,13 @@ static VKAPI_ATTR void VKAPI_CALL end_label(UNUSED void *object)
 
 static VKAPI_ATTR VkResult VKAPI_CALL set_name(UNUSED VkDevice device, const VkDebugUtilsObjectNameInfoEXT *info)
 {
+    static atomic_uint caller_count;
+
+    /* The pause gives another thread its chance to come in. */
+    CHECK_EQ(++caller_count, 1, "threads are naming objects");
+    usleep(1000);
     hear(info->objectType == VK_OBJECT_TYPE_COMMAND_BUFFER ? "list=" : "other=", info->pObjectName);
+    --caller_count;
     return VK_SUCCESS;
 }
 
@@ -107,6 +114,20 @@ GPU_TEST(a_list_keeps_its_name_when_it_is_reset)
     EXPECT_SUCCESS(CMD(SetName, L"scene"));
     flush();
     CHECK_STRING(heard, "other=queue list=scene list=scene ");
+}
+
+static void *name_often(void *texture)
+{
+    for (unsigned int i = 0; i < 8; ++i)
+        CHECK_EQ(ID3D12Resource_SetName((ID3D12Resource *)texture, L"a"), S_OK);
+    return NULL;
+}
+
+GPU_TEST(threads_take_turns_to_give_vulkan_a_name)
+{
+    use_listening_device();
+    run_on_threads(name_often, create_target(DXGI_FORMAT_R8G8B8A8_UNORM, 4, 4).texture);
+    CHECK_EQ(strlen(heard), strlen("other=a ") * 8 * THREAD_COUNT);
 }
 
 struct span
