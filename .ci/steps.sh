@@ -102,6 +102,9 @@ run_steps() {
         total_failed=$((total_failed + failed))
     done
 
+    for step in "${failed_steps[@]}"; do
+        grep -a -m 5 -E '^FAILED|error: ' "$work_dir/$step.log" | cut -c 1-200 | sed "s/^/$step: /"
+    done
     echo "== done, at $SECONDS s${failed_steps[*]:+; these steps failed: ${failed_steps[*]}}"
     echo "$total_passed passed, $total_failed failed"
     [ "$total_failed" = 0 ]
