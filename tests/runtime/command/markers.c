@@ -36,9 +36,10 @@ static VKAPI_ATTR void VKAPI_CALL end_label(UNUSED void *object)
 static VKAPI_ATTR VkResult VKAPI_CALL set_name(UNUSED VkDevice device, const VkDebugUtilsObjectNameInfoEXT *info)
 {
     static atomic_uint caller_count;
+    unsigned int others = caller_count++;
 
     /* The pause gives another thread its chance to come in. */
-    CHECK_EQ(++caller_count, 1, "threads are naming objects");
+    CHECK_EQ(others, 0, "other threads are naming objects");
     usleep(1000);
     hear(info->objectType == VK_OBJECT_TYPE_COMMAND_BUFFER ? "list=" : "other=", info->pObjectName);
     --caller_count;
